@@ -1,0 +1,11 @@
+"""The stated limits. Each is far above real use; docs/reliability.md says what happens past it."""
+
+MIB = 1024 * 1024
+
+DOCUMENT_BYTES = 2 * MIB
+QUESTIONS_PER_PROJECT = 1000
+COMMENT_CHARACTERS = 20_000
+HOOK_PAYLOAD_BYTES = 16 * MIB
+CHECK_LOG_BYTES = 2 * MIB
+SNAPSHOT_FILE_BYTES = 8 * MIB
+AGENT_CONTEXT_CHARACTERS = 9500
