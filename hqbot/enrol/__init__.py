@@ -1,0 +1,1 @@
+"""What `hqbot init` puts into a project, and `hqbot remove` takes out."""
