@@ -1,0 +1,39 @@
+"""What is never code, whatever git says."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+_OWN_FILES = frozenset(
+    b"STATUS.md ACCEPTANCE.md DECISIONS.md TASK.md .hq _handoff"
+    b" .claude/settings.local.json .claude/worktrees .codex/hooks.json".split()
+)
+# Ignored unless tracked, because running a check leaves them behind in projects that have no .gitignore.
+CACHES = frozenset(
+    b"__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv .coverage .ipynb_checkpoints"
+    b" node_modules .eslintcache .nyc_output .parcel-cache .turbo .gradle .DS_Store".split()
+)
+
+
+@dataclass(frozen=True)
+class Scope:
+    folder: Path
+    excluded: frozenset[bytes]
+
+    @classmethod
+    def of(cls, folder: Path, private: list[Path]) -> "Scope":
+        inside = {os.fsencode(path.relative_to(folder)) for path in private if path.is_relative_to(folder)}
+        return cls(folder, _OWN_FILES | inside)
+
+    @property
+    def prefix(self) -> bytes:
+        return os.path.join(os.fsencode(self.folder), b"")
+
+    def skips(self, path: bytes) -> bool:
+        """For a path whose parent folders are known to be in scope."""
+        return path in self.excluded or (path.endswith(b".tmp") and os.path.basename(path).startswith(b".hqbot-"))
+
+    def holds(self, path: bytes) -> bool:
+        while path and not self.skips(path):
+            path = path.rpartition(b"/")[0]
+        return not path

@@ -1,0 +1,91 @@
+"""The private folder behind one project's snapshots, shared by threads and processes."""
+
+import os
+import pickle
+import time
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hqbot import __version__, files
+from hqbot.errors import HqError
+from hqbot.locales import t
+from hqbot.projects.content import trees
+from hqbot.projects.content.objects import Objects, SnapshotGone, replace
+from hqbot.projects.content.scan import Scan
+from hqbot.projects.content.scope import Scope
+
+_RECENT_SECONDS = 24 * 3600
+
+
+class Store:
+    def __init__(self, scope: Scope, path: Path) -> None:
+        self.objects = Objects(path)
+        self._scope = scope
+        self._path = path
+        self._saved = path / f"scan-{__version__}"
+        self._saved_stamp = ""
+        self._recent = path / "recent"
+        self._scan: Scan | None = None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            if not self._recent.is_dir():
+                self._path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._recent.mkdir(exist_ok=True)
+            with files.locked(self._path / "lock"):
+                yield
+        except OSError as error:
+            raise HqError(t("snapshots.store_failed", name=self._scope.folder.name, cause=error.strerror)) from error
+
+    def scan(self) -> Scan:
+        """The folder as it is now. Like all below, it needs the lock."""
+        if not (os.path.isdir(self._scope.folder) and os.access(self._scope.folder, os.R_OK | os.X_OK)):
+            raise HqError(t("snapshots.folder_missing", folder=self._scope.folder.name))
+        scan, self._scan = self._scan, None  # one that fails half-way is not used again
+        if scan is None or files.stamp(self._saved) != self._saved_stamp:
+            scan = self._load()
+        learned = scan.update()
+        scan.tree.write(self.objects)
+        if learned or not self._saved.exists():
+            data = pickle.dumps(scan)
+            replace(self._saved, _checksum(data) + data)
+        self._scan, self._saved_stamp = scan, files.stamp(self._saved)
+        return scan
+
+    def record(self, tree: trees.Tree) -> str:
+        snapshot = tree.write(self.objects)
+        (self._recent / snapshot).touch()
+        return snapshot
+
+    def prune(self, keep: Collection[str]) -> None:
+        for marker in self._recent.iterdir():
+            if marker.stat().st_mtime < time.time() - _RECENT_SECONDS:
+                marker.unlink()
+        for saved in self._path.glob("scan-*"):
+            if saved != self._saved:
+                saved.unlink()
+        needed: set[str] = set()
+        for snapshot in {*keep, *os.listdir(self._recent), self._load().tree.write(self.objects)}:
+            with suppress(SnapshotGone):
+                trees.mark(self.objects, snapshot, needed)
+        for name, path in self.objects.stored():
+            if name not in needed:
+                path.unlink()
+
+    def _load(self) -> Scan:
+        with suppress(FileNotFoundError):
+            data = self._saved.read_bytes()
+            if data[:4] == _checksum(data[4:]) and len(data) > 4:
+                scan: Scan = pickle.loads(data[4:])
+                if (scan.scope, scan.objects.git_dir) == (self._scope, self._path):
+                    return scan
+            self._saved.unlink()
+        self.objects.prepare()
+        return Scan(self._scope, self.objects)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

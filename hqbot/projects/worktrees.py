@@ -1,0 +1,91 @@
+"""Where a folder lies in git's checkouts, learned from files alone because the hook waits for it."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Checkout:
+    root: Path
+    git_dir: Path
+    common_dir: Path
+
+    @property
+    def is_linked(self) -> bool:
+        return self.git_dir != self.common_dir
+
+
+def checkout_at(root: Path) -> Checkout | None:
+    """The checkout whose top is exactly this folder."""
+    git_dir = root / ".git"
+    if os.path.isfile(git_dir):
+        git_dir = _resolved(root / _text(git_dir).removeprefix("gitdir: "))
+    if not os.path.isfile(f"{git_dir}/HEAD"):
+        return None
+    shared = _text(git_dir / "commondir")
+    common_dir = _resolved(git_dir / shared) if shared else git_dir
+    return Checkout(root, git_dir, common_dir) if os.path.isdir(f"{common_dir}/objects") else None
+
+
+def checkout_of(folder: Path) -> Checkout | None:
+    folder = _resolved(folder)
+    return next(filter(None, map(checkout_at, (folder, *folder.parents))), None)
+
+
+def checkout_root(folder: Path) -> Path | None:
+    checkout = checkout_of(folder)
+    return checkout.root if checkout else None
+
+
+def linked(root: Path) -> list[Path]:
+    """The folder's existing counterparts in the repository's other worktrees."""
+    checkout = checkout_of(root)
+    if checkout is None:
+        return []
+    records = sorted(checkout.common_dir.glob("worktrees/*/gitdir"))
+    tops = [_main_root(checkout), *(_resolved(record.parent / _text(record)).parent for record in records)]
+    others = (checkout_at(top) for top in tops if top and top != checkout.root)
+    inside = _resolved(root).relative_to(checkout.root)
+    # A worktree that was deleted by hand leaves its record, and another repository may have taken its place.
+    folders = (other.root / inside for other in others if other and other.common_dir == checkout.common_dir)
+    return [folder for folder in folders if os.path.isdir(folder)]
+
+
+def main_counterpart(folder: Path) -> Path | None:
+    """For a folder inside a linked worktree, the same folder in the main checkout."""
+    checkout = checkout_of(folder)
+    if checkout is None or not checkout.is_linked:
+        return None
+    main = _main_root(checkout)
+    return main / _resolved(folder).relative_to(checkout.root) if main else None
+
+
+def branch(folder: Path) -> str:
+    """The branch's name, the short commit when detached, or empty when neither is known."""
+    checkout = checkout_of(folder)
+    head = os.fsencode(_text(checkout.git_dir / "HEAD")).decode(errors="replace") if checkout else ""
+    if head == "ref: refs/heads/.invalid":  # the reftable format keeps the real HEAD in a binary table
+        return ""
+    return head.removeprefix("ref: ").removeprefix("refs/heads/") if head.startswith("ref: ") else head[:7]
+
+
+def _main_root(checkout: Checkout) -> Path | None:
+    if checkout.common_dir.name == ".git":
+        return checkout.common_dir.parent
+    for line in _text(checkout.common_dir / "config").splitlines():  # a submodule's git folder lies elsewhere
+        key, _, value = line.partition("=")
+        if key.strip() == "worktree":
+            return _resolved(checkout.common_dir / value.strip().strip('"'))
+    return None
+
+
+def _resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _text(path: Path) -> str:
+    with suppress(OSError), open(path, "rb") as file:
+        return os.fsdecode(file.read(65536).partition(b"\0")[0]).rstrip("\r\n")
+    return ""
