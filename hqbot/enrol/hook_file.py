@@ -21,14 +21,19 @@ def read(path: Path) -> Hooks:
     return hooks
 
 
-def edit(path: Path, change: Callable[[Hooks], None]) -> bool:
+def has_bom(path: Path) -> bool:
+    """Codex rejects such a file whole. Saving drops the mark."""
+    return (files.read(path) or "").startswith("\ufeff")
+
+
+def edit(path: Path, change: Callable[[Hooks], None], *, drop_bom: bool = False) -> bool:
     """Let `change` alter the hooks in place. Save only if it did, and delete a file that holds nothing else."""
     text = files.read(path)
     settings = _parse(text or "")
     hooks = settings.setdefault("hooks", {})
     before = copy.deepcopy(hooks)
     change(hooks)
-    if hooks == before:
+    if hooks == before and not (drop_bom and has_bom(path)):
         return False
     if not hooks:
         del settings["hooks"]

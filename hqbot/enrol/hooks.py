@@ -35,7 +35,7 @@ def install(folder: Path, home: Path) -> list[str]:
     write_launcher(home)
     notes: list[str] = []
     for client, name in entries.FILES.items():
-        if _edit(folder, name, notes, partial(_register, client=client, home=home)):
+        if _edit(folder, name, notes, partial(_register, client=client, home=home), drop_bom=True):
             if ignoring.is_tracked(folder, name):
                 notes.append(t("enrol.tracked", name=name))
             if client == "codex":
@@ -62,14 +62,16 @@ def installed(folder: Path, home: Path) -> dict[str, bool]:
             hooks = hook_file.read(folder / name)
             before = copy.deepcopy(hooks)
             _register(hooks, client, home)
-            current[client] = hooks == before
+            current[client] = hooks == before and not hook_file.has_bom(folder / name)
     return current
 
 
-def _edit(folder: Path, name: str, notes: list[str], change: Callable[[Hooks], None]) -> bool:
+def _edit(
+    folder: Path, name: str, notes: list[str], change: Callable[[Hooks], None], *, drop_bom: bool = False
+) -> bool:
     try:
         had_hq_gate = _has_hq_gate(folder / name)
-        changed = hook_file.edit(folder / name, change)
+        changed = hook_file.edit(folder / name, change, drop_bom=drop_bom)
         if had_hq_gate and not _has_hq_gate(folder / name):
             notes.append(t("enrol.replaced_hq", name=name))
     except HqError as error:

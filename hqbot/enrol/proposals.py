@@ -42,7 +42,7 @@ def find(folder: Path) -> list[Proposal]:
 
 
 def try_once(proposal: Proposal, folder: Path, env: Mapping[str, str]) -> Trial:
-    outcome = process.run(proposal.command, cwd=folder, env=dict(env), timeout=TRIAL_SECONDS)
+    outcome = process.run(proposal.command, cwd=folder, env=env, timeout=TRIAL_SECONDS, log=None)
     if outcome.timed_out:
         return Trial(proposal, "untried", outcome.seconds)
     if outcome.exit_code != 0:

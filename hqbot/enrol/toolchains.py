@@ -14,7 +14,7 @@ from hqbot.errors import HqError
 _FAILURE_IS_ONE = " || exit 1"
 _SCRIPTS = ("lint", "typecheck", "type-check", "check", "test")
 _NOT_A_CHECK = re.compile(
-    r"no test specified|--(watch|watchAll|fix|write)(?![\w=-])|^\s*(true|exit 0|echo[^&;|]*)?\s*$"
+    r"no test specified|--(watch|watchAll|fix|write)(?![\w=-])|^\s*+(true|exit 0|echo[^&;|]*+)?\s*$"
 )
 _TARGETS = ("lint", "check", "test")
 _RULE = re.compile(r"^(\w[\w ./-]*)::?(?![:=])([^\n;#]*)(?:#.*)?(.*(?:\n(?:\t.*|#.*|(?=\n)))*)", re.MULTILINE)

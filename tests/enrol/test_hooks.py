@@ -61,6 +61,15 @@ def test_an_empty_file_is_filled_and_nothing_is_left_after_uninstall(folder, hom
     assert list(folder.iterdir()) == []
 
 
+def test_a_byte_order_mark_that_would_make_codex_reject_the_file_is_dropped(folder, home):
+    hooks.install(folder, home)
+    clean = (folder / CODEX).read_text()
+    path = put(folder, CODEX, "\ufeff" + clean)
+    assert not hooks.installed(folder, home)["codex"]
+    hooks.install(folder, home)
+    assert path.read_text() == clean
+
+
 def test_a_linked_file_stays_linked_and_loses_our_hooks(folder, home, tmp_path):
     target = put(tmp_path, "dotfiles/hooks.json", "{}")
     (folder / ".codex").mkdir()

@@ -70,9 +70,9 @@ def test_pytest_runs_in_the_projects_environment_and_its_crash_is_a_failure(fold
     (folder / ".venv").symlink_to(sys.prefix)
     put(folder, "test_a.py", "def test_a(): pass")
     (proposal,) = proposals.find(folder)
-    assert process.run(proposal.command, cwd=folder, env=ENV, timeout=120).exit_code == 0
+    assert process.run(proposal.command, cwd=folder, env=ENV, timeout=120, log=None).exit_code == 0
     put(folder, "conftest.py", "def pytest_collection_modifyitems(): raise RuntimeError")
-    crash = process.run(proposal.command, cwd=folder, env=ENV, timeout=120)
+    crash = process.run(proposal.command, cwd=folder, env=ENV, timeout=120, log=None)
     assert "INTERNALERROR" in crash.output
     assert crash.exit_code == 1
 

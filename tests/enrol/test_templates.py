@@ -3,6 +3,7 @@ import re
 import pytest
 
 from hqbot import locales
+from hqbot.documents import acceptance, status
 from hqbot.enrol import hooks, templates
 from tests.enrol.projects import git, put
 
@@ -83,3 +84,19 @@ def test_a_tracked_or_ignored_hook_file_is_not_excluded_again(folder):
     git(folder, "add", ".")
     templates.ignore_private_files(folder)
     assert not (folder / ".git/info/exclude").exists()
+
+
+def test_a_new_project_has_a_summary_and_no_item_check_or_problem(folder, language):
+    write(folder)
+    found = status.parse((folder / "STATUS.md").read_text(), ["Mei"])
+    assert found.summary
+    assert found.questions == found.blockers == found.next == ()
+    declared = acceptance.parse((folder / "ACCEPTANCE.md").read_text())
+    assert declared.checks == declared.problems == ()
+
+
+def test_the_protocols_example_questions_are_complete(language):
+    example = templates.text("PROTOCOL").split("```markdown")[1].split("```")[0]
+    questions = status.parse(f"## ❓\n{example}", ["Mei"]).questions
+    assert all(question.check and question.expect and question.suggest for question in questions)
+    assert [[option.recommended for option in question.options] for question in questions] == [[], [True, False]]
