@@ -50,6 +50,7 @@ def test_a_secret_is_masked_and_its_surroundings_stay(around, secret):
 
 def test_a_url_loses_its_password_only():
     assert redact("postgres://app:p@ss@db:5432/app") == f"postgres://app:{MASK}@db:5432/app"
+    assert redact("redis://:hunter$(id)@db") == f"redis://:{MASK}$(id)@db"
 
 
 @pytest.mark.parametrize(
