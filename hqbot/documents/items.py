@@ -1,0 +1,116 @@
+"""One list item of STATUS.md: its words, the owner's marks on it, and where those marks are."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from hqbot.documents import inline, notes, parts
+from hqbot.documents.blocks import Block, Span, apply, before_spaces, line_start
+from hqbot.documents.options import Option
+
+BOX = re.compile(r"\[[^\S\r\n]{0,2}([xXｘＸ✓✔√✅]?)\ufe0f?[^\S\r\n]{0,2}\](?!\()")
+
+_NO_ITEMS = {"", "none", "无", "暂无", "-", "—", "n/a"}
+_SPACE_BY_CHINESE = re.compile(rf"(?<!—) (?=[{inline.WIDE}])|(?<=[{inline.WIDE}]) (?!—)")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Offsets in the text that an item was parsed from."""
+
+    box: Span  # empty where there is none
+    end: int  # of the first paragraph
+    notes: tuple[notes.Note, ...]
+    owners: tuple[str, ...]
+    stray_backtick: bool
+
+
+@dataclass(frozen=True)
+class Item:
+    title: str
+    text: str  # its identity: all its words, whatever the wrapping, without the owner's marks
+    details: tuple[str, ...]
+    check: str
+    expect: str
+    suggest: str
+    options: tuple[Option, ...]
+    boxed: bool
+    ticked: bool
+    comments: tuple[str, ...]
+    line: int
+    place: Place
+
+
+def read(text: str, blocks: list[Block], owners: Collection[str]) -> tuple[Item, ...]:
+    """The items in the blocks of one section."""
+    signed, names = notes.signature(owners), tuple(sorted(owners))
+    return tuple(filter(None, (_item(text, group, signed, names) for group in _groups(text, blocks, signed))))
+
+
+def _groups(text: str, blocks: list[Block], signed: re.Pattern[str]) -> Iterator[list[Block]]:
+    group: list[Block] = []
+    for block in blocks:
+        inside = group and block.bullets[:1] == group[0].bullets[:1]
+        # A note typed under an item belongs to it, even without the indentation.
+        if inside or (group and signed.match(text, block.start, block.end)):
+            group.append(block)
+        elif block.kind != "comment":
+            yield group
+            group = [block] if block.bullets else []
+    yield group
+
+
+def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple[str, ...]) -> Item | None:
+    first = next((block for block in blocks if block.kind in ("paragraph", "quote")), None)
+    if first is None:
+        return None
+    box = BOX.match(text, *first.spans[0])
+    pieces, found, stray_backtick = list[parts.Piece](), list[notes.Note](), False
+    for block in blocks:
+        if block.kind == "fence":
+            pieces.append(parts.Piece("\n".join(block.lines(text)), block.bullets, code=True))
+        elif block.kind != "comment":
+            paragraph = "\n".join(block.lines(text))
+            words, own = _without_notes(text, block, paragraph, signed)
+            stray_backtick |= "`" in inline.mask(paragraph)
+            found += own
+            if block is first:
+                pieces.insert(0, parts.Piece(words[len(box[0]) if box else 0 :].strip(), block.bullets))
+            else:
+                pieces.append(parts.Piece(words, block.bullets))
+    pieces = [piece for piece in pieces if piece.text]
+    identity = "\n".join(map(_normalised, pieces))
+    if identity.strip("*_()（）.。 ").lower() in _NO_ITEMS:
+        return None
+    place = Place(box.span() if box else (first.start, first.start), first.end, tuple(found), owners, stray_backtick)
+    return Item(
+        **vars(parts.read(pieces)),
+        text=identity,
+        boxed=bool(box),
+        ticked=bool(box and box[1]),
+        comments=tuple(note.comment for note in found if note.comment),
+        line=blocks[0].line,
+        place=place,
+    )
+
+
+def _without_notes(text: str, block: Block, paragraph: str, signed: re.Pattern[str]) -> tuple[str, list[notes.Note]]:
+    """The paragraph's own words, and its notes with their offsets in `text`."""
+    found = list(notes.find(paragraph, signed))
+    if not found:
+        return paragraph, []
+    starts = [0, *accumulate(end - start + 1 for start, end in block.spans)]
+
+    def in_text(offset: int) -> int:
+        index = bisect_right(starts, offset) - 1
+        return block.spans[index][0] + offset - starts[index]
+
+    words = apply(paragraph, [(*note.span, "") for note in found]).strip()
+    alone = None if words else (before_spaces(text, line_start(text, block.start)), block.end)
+    return words, [notes.Note(note.comment, (in_text(note.span[0]), in_text(note.span[1])), alone) for note in found]
+
+
+def _normalised(piece: parts.Piece) -> str:
+    return piece.text if piece.code else _SPACE_BY_CHINESE.sub("", " ".join(piece.text.split()))

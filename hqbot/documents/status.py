@@ -1,0 +1,71 @@
+"""STATUS.md: what the agent reports, and where the owner answers."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from hqbot.documents import inline, items, outline
+from hqbot.documents.blocks import apply
+from hqbot.documents.items import Item
+from hqbot.documents.marks import Marks, set_marks
+from hqbot.documents.notes import clean_comment
+from hqbot.documents.options import Option
+from hqbot.documents.verify import set_verify_block, table_cell, verify_block
+
+__all__ = [
+    "Item",
+    "Marks",
+    "Option",
+    "Status",
+    "clean_comment",
+    "fingerprint",
+    "parse",
+    "set_marks",
+    "set_verify_block",
+    "table_cell",
+    "verify_block",
+]
+
+_UPDATED = re.compile(r"(?<![^\r\n\ufeff])[^\S\r\n]*+updated[^\S\r\n]*+[:：][^\r\n]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Status:
+    front: dict[str, str]
+    state: str
+    summary: str
+    questions: tuple[Item, ...]
+    blockers: tuple[Item, ...]
+    next: tuple[Item, ...]
+
+
+def parse(text: str, owners: Collection[str]) -> Status:
+    """`owners` are the owner's present and earlier names."""
+    found = outline.read(text)
+    quote = next((block for _, block in found.sections if block.kind == "quote" and not block.bullets), None)
+    return Status(
+        front=found.front,
+        state=found.front.get("state", "").lower() or "active",
+        summary=inline.unwrap(inline.without_bold("\n".join(quote.lines(text)))) if quote else "",
+        questions=_items(text, found, outline.QUESTIONS, owners),
+        blockers=_items(text, found, outline.BLOCKERS, owners),
+        next=_items(text, found, outline.NEXT, owners),
+    )
+
+
+def fingerprint(text: str, owners: Collection[str]) -> str:
+    """Changes with a real status update only: not with the date, the check results, an answer or white space."""
+    found = outline.read(text)
+    ignored = [*found.markers, *(line.span() for line in _UPDATED.finditer(text))]
+    ignored += [(heading.start, heading.end) for heading in found.checks_headings]
+    if found.pair:
+        ignored.append((found.pair[0][0], found.pair[1][1]))
+    for item in _items(text, found, outline.QUESTIONS, owners) + _items(text, found, outline.BLOCKERS, owners):
+        ignored += [item.place.box, *(note.alone or note.span for note in item.place.notes)]
+    words = apply(text, [(start, end, "") for start, end in ignored]).replace("\ufeff", "").split()
+    return hashlib.sha256("".join(words).encode(errors="replace")).hexdigest()
+
+
+def _items(text: str, found: outline.Outline, emoji: str, owners: Collection[str]) -> tuple[Item, ...]:
+    return items.read(text, [block for section, block in found.sections if section == emoji], owners)
