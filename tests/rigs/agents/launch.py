@@ -49,7 +49,7 @@ def start(
     if not tui:
         return Run(process, folder, environment)
     session = Session(process, folder, environment)
-    session.wait_for_screen(r"for shortcuts|mode on|need review")
+    session.wait_for_screen(r"for shortcuts|mode on|to cycle|need review")
     return session
 
 
