@@ -84,15 +84,17 @@ def _lost_fences(block: Block, lines: list[str]) -> Iterator[Problem]:
 
 
 def _fence(block: Block, lines: list[str], group: int | None) -> Iterator[Check | Problem]:
-    if not block.closed:
+    body = [line.strip() for line in lines[1 : -1 if block.closed else None]]
+    unclosed = not block.closed or any(map(_FENCE.match, body))
+    if unclosed:
         yield _problem(block.line, t("documents.unclosed_fence"))
-    continued = False
-    for number, line in enumerate(map(str.strip, lines[1 : -1 if block.closed else None]), block.line + 1):
-        if not line and not block.closed:
-            break  # what follows may be prose, and prose must not be run
+    continued = maybe_prose = False
+    for number, line in enumerate(body, block.line + 1):
         if _FENCE.match(line):
-            yield _problem(block.line, t("documents.unclosed_fence"))
-        elif line and not line.startswith(("#", "＃")) and (not continued or line.split()[0].lower() in _TIERS):
+            maybe_prose = False
+        elif not line:
+            maybe_prose = unclosed  # "Full tests run nightly" must not become a command
+        elif not (maybe_prose or line.startswith(("#", "＃")) or (continued and line.split()[0].lower() not in _TIERS)):
             yield _check(line, number, group)
         continued = _continues(line) and not line.startswith("#")
 
