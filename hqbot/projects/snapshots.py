@@ -41,9 +41,11 @@ class DiffSummary:
 
 
 class Snapshots:
+    """`store` is HQBOT_HOME/snapshots/NAME. That home is not code, even if it lies inside the folder."""
+
     def __init__(self, folder: Path, store: Path) -> None:
         self._folder, store = folder.resolve(), store.resolve()
-        home = Path(os.environ.get("HQBOT_HOME") or "~/.hqbot").expanduser().resolve()
+        home = store.parent.parent if store.parent.name == "snapshots" else store
         self._store = Store(Scope.of(self._folder, [home, store]), store)
         self._objects = self._store.objects
 

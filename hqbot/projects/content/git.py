@@ -21,6 +21,11 @@ class Git:
     work_tree: Path
     cwd: Path
     user_settings: bool = True
+    index_name: str = "index"
+
+    @property
+    def index(self) -> Path:
+        return self.git_dir / self.index_name
 
     def run(self, *arguments: str | bytes, stdin: bytes = b"", settings: tuple[str, ...] = ()) -> bytes:
         """Exit code 1, git's "no" or "none found", is not a failure."""
@@ -37,6 +42,7 @@ class Git:
     def start(self, *arguments: str | bytes, settings: tuple[str, ...] = ()) -> subprocess.Popen[bytes]:
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         env |= _READ_ONLY | {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.work_tree)}
+        env["GIT_INDEX_FILE"] = str(self.index)
         if not self.user_settings:
             env |= {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         always = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.quotePath=false")

@@ -44,7 +44,7 @@ class Ignores:
 
     def refresh_tracked(self) -> bool:
         """Learn which ignored files are tracked, and return whether that changed."""
-        stamp = files.stamp(self.git.git_dir / "index")
+        stamp = files.stamp(self.git.index)
         if stamp == self._index_stamp:
             return False
         before, caches = self.tracked_anyway, [b"--exclude=" + name for name in CACHES]

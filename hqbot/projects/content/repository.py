@@ -43,7 +43,7 @@ class Repository:
 
     @cached_property
     def _index(self) -> tuple[int, dict[bytes, tuple[bytes, ...]]]:
-        status = stamps.lstat(os.fsencode(self.checkout.git_dir / "index"))
+        status = stamps.lstat(os.fsencode(self.git.index))
         listed = _INDEX_ENTRY.findall(self.git.run("ls-files", "-z", "-t", "--stage", "--debug"))
         return status.st_mtime_ns if status else 0, {fields[2]: fields for fields in listed}
 

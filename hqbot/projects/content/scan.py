@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from hqbot import files, limits
 from hqbot.projects.content import stamps
-from hqbot.projects.content.git import Git
 from hqbot.projects.content.listing import Listing
 from hqbot.projects.content.objects import Objects
 from hqbot.projects.content.repository import Repository
@@ -26,7 +25,7 @@ class Scan:
         self.tree = Tree()
         self.listing = Listing(scope, objects.git_dir)
         self._stamps: dict[bytes, int | None] = dict.fromkeys(self.listing.paths())
-        self._watchlist = Watchlist(Git(objects.git_dir, scope.folder, scope.folder, user_settings=False))
+        self._watchlist = Watchlist(objects.git_dir, scope.folder)
         self._borrowed: set[bytes] = set()
         self._packs_stamp = ""
 

@@ -76,13 +76,13 @@ class Store:
                 path.unlink()
 
     def _load(self) -> Scan:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, EOFError, AttributeError, ImportError):  # the last two: saved by other code
             data = self._saved.read_bytes()
-            if data[:4] == _checksum(data[4:]) and len(data) > 4:
+            if data[:4] == _checksum(data[4:]):
                 scan: Scan = pickle.loads(data[4:])
                 if (scan.scope, scan.objects.git_dir) == (self._scope, self._path):
                     return scan
-            self._saved.unlink()
+        self._saved.unlink(missing_ok=True)
         self.objects.prepare()
         return Scan(self._scope, self.objects)
 

@@ -11,6 +11,7 @@ import struct
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from hqbot import files
 from hqbot.projects.content import objects, stamps
@@ -25,8 +26,8 @@ _LOW_BITS = 0xFFFFFFFF
 
 
 class Watchlist:
-    def __init__(self, git: Git) -> None:
-        self._git = git
+    def __init__(self, git_dir: Path, folder: Path) -> None:
+        self._git = Git(git_dir, folder, folder, user_settings=False, index_name="watchlist")
         self._file_stamp = ""
         self._not_before = 0
         self._unfit = 0
@@ -34,7 +35,7 @@ class Watchlist:
 
     def suspects(self) -> set[bytes] | None:
         """The paths that may have changed, or None if any may have."""
-        if self._file_stamp and files.stamp(self._git.git_dir / "index") == self._file_stamp:
+        if self._file_stamp and files.stamp(self._git.index) == self._file_stamp:
             with suppress(GitFailed):
                 self.unlisted.update(self._git.records("diff-files", "--name-only"))
                 return self.unlisted
@@ -57,7 +58,7 @@ class Watchlist:
                 continue
             self.unlisted.add(path)
         body = b"DIRC" + struct.pack(">LL", 2, len(entries)) + b"".join(entries)
-        index = self._git.git_dir / "index"
+        index = self._git.index
         objects.replace(index, body + hashlib.sha1(body, usedforsecurity=False).digest())
         self._file_stamp, self._not_before = files.stamp(index), now + _AGE
         return True
