@@ -1,0 +1,62 @@
+"""What a command would print, as far as its words tell."""
+
+import posixpath
+import re
+
+from hqbot.gate.shell import finding
+from hqbot.gate.shell.model import DOWNLOAD, FRESH_TEMP, UNKNOWN, Command, Place, is_unknown
+from hqbot.gate.shell.options import names, parse
+from hqbot.gate.shell.paths import absolute
+from hqbot.gate.shell.words import unescape
+
+_DOWNLOADERS = names("curl wget fetch http https xh aria2c")
+_COPIERS = names("tee sort uniq pv envsubst")
+_FILTERS = names("gunzip gzip zcat xz bzip2 base64 sed tr head tail tac")
+_SILENT = names("cd pushd popd true : set sleep mkdir")
+
+
+def printed(command: Command, place: Place) -> str:
+    program, args = command.program, command.args
+    if program in _DOWNLOADERS:
+        return DOWNLOAD
+    if program in _COPIERS or (program in _FILTERS and command.stdin == DOWNLOAD):
+        return command.stdin
+    match [program, *args]:
+        case ["echo", "-e" | "-ne" | "-en", *words]:
+            return unescape(" ".join(words)) + "\n"
+        case ["echo", "-n", *words] | ["echo" | "yes", *words]:
+            return " ".join(words) + "\n"
+        case ["printf", template, *values]:
+            return _printf(unescape(template), values)
+        case ["pwd", *_]:
+            return command.cwd
+        case ["whoami"]:
+            return place.user_home.name
+        case ["mktemp", *_]:
+            return FRESH_TEMP
+        case ["which", name] | ["command", "-v", name]:
+            return name
+        case ["dirname", path]:
+            return UNKNOWN if is_unknown(path) else posixpath.dirname(path.rstrip("/")) or "."
+        case ["realpath" | "readlink", *_, path]:
+            return absolute(path, command.cwd)
+        case ["git", "rev-parse", "--show-toplevel"] if command.cwd.startswith(str(place.project)):
+            return str(place.project)
+        case ["git", "ls-files"] | ["git", "ls-files", "-z"]:
+            return "*"
+        case ["find", *_]:
+            return "\n".join(finding.selected(args))
+        case ["ls", *_]:
+            return "\n".join(path if "*" in path else f"{path}/*" for path in parse(args).operands or ["."])
+    return "" if program in _SILENT else UNKNOWN
+
+
+def _printf(template: str, values: list[str]) -> str:
+    slots = re.split(r"%[sbd]", template)
+    if len(slots) == 1 or len(template) * len(values) > 1_000_000:
+        return template
+    step = len(slots) - 1
+    rounds = [values[start : start + step] + [""] * len(slots) for start in range(0, len(values) or 1, step)]
+    return "".join(
+        "".join(text + value for text, value in zip(slots[:-1], row, strict=False)) + slots[-1] for row in rounds
+    )
