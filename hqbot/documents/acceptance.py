@@ -21,6 +21,8 @@ _MISSPELT_FENCE = re.compile(r"[`~｀·'‘’]++\s*+hq(?:bot)?[\s_–—-]?chec
 _PARALLEL = re.compile(r"#\s*+hqbot\s*+[:：]\s*+parallel\s*+(?:#|$)", re.IGNORECASE)
 _FIELDS = re.compile(r"(\S+)\s*(\S*)\s*(?:timeout\s*+[=＝]\s*+(\S*)\s*)?(.*)", re.IGNORECASE)
 _ID = re.compile(r"\w[\w.:+@-]*")
+_QUOTED = re.compile(r"""'[^']*+'|"[^"]*+"|\s#.*""")
+_ODD_SPACE = re.compile(r"[^\S \t]")
 _TIMEOUT = re.compile(r"(\d{1,9})([smh]?)")
 
 
@@ -125,6 +127,8 @@ def _check(line: str, number: int, group: int | None) -> Check | Problem:
         return _problem(number, t("documents.continued_line"), safe_id)
     if "\x00" in command:
         return _problem(number, t("documents.nul_in_command"), safe_id)
+    if space := _ODD_SPACE.search(_QUOTED.sub("", command)):
+        return _problem(number, t("documents.odd_space", code=f"U+{ord(space[0]):04X}"), safe_id)
     return Check(name, tier, command, seconds, group, number)
 
 

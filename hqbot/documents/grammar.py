@@ -66,7 +66,10 @@ def _spans(state: StateBlock, first: int) -> list[Span]:
 def _paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     rules_block.paragraph(state, line, end, silent)
     del state.tokens[-3:]
-    return _record(state, "paragraph", line, _spans(state, line))
+    spans = _spans(state, line)
+    while len(spans) > 1 and state.src[slice(*spans[-1])] in ("-", "*", "+"):  # a sub-bullet left empty
+        spans.pop()
+    return _record(state, "paragraph", line, spans)
 
 
 def _quote(state: StateBlock, first: int, end: int, silent: bool) -> bool:

@@ -63,7 +63,8 @@ def _groups(text: str, blocks: list[Block], signed: re.Pattern[str]) -> Iterator
 
 
 def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple[str, ...]) -> Item | None:
-    first = next((block for block in blocks if block.kind in ("paragraph", "quote")), None)
+    prose = (block for block in blocks if block.kind in ("paragraph", "quote"))
+    first = next((block for block in prose if not signed.match(text, block.start, block.end)), None)
     if first is None:
         return None
     box = BOX.match(text, *first.spans[0])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hqbot.documents import notes
-from hqbot.documents.blocks import Edit, apply
+from hqbot.documents.blocks import Edit, apply, line_start
 from hqbot.documents.items import Item, Place
 
 
@@ -20,7 +20,7 @@ def set_marks(text: str, changes: Sequence[tuple[Item, Marks, bool]], owner: str
     for item, marks, had_box in {change[0].place.box: change for change in changes}.values():
         if marks.ticked != item.ticked:
             edits.append(_box_edit(text, item, marks.ticked, had_box))
-        edits += _comment_edits(item.place, list(filter(None, map(notes.clean_comment, marks.comments))), owner)
+        edits += _comment_edits(text, item.place, list(filter(None, map(notes.clean_comment, marks.comments))), owner)
     return apply(text, edits)
 
 
@@ -33,7 +33,7 @@ def _box_edit(text: str, item: Item, ticked: bool, had_box: bool) -> Edit:
     return start, end + text.startswith(" ", end), ""
 
 
-def _comment_edits(place: Place, wanted: list[str], owner: str) -> Iterator[Edit]:
+def _comment_edits(text: str, place: Place, wanted: list[str], owner: str) -> Iterator[Edit]:
     present = [note for note in place.notes if note.comment]
     kept: list[notes.Note] = []
     remaining, new = present, ""
@@ -47,7 +47,8 @@ def _comment_edits(place: Place, wanted: list[str], owner: str) -> Iterator[Edit
         kept.append(remaining[index])
         remaining, new = remaining[index + 1 :], ""
     position = max(place.end, kept[-1].span[1] if kept else 0)
-    yield position, position, new
+    would_start_a_list = text[line_start(text, position) : position].strip() in ("1.", "1)")
+    yield position, position, new.lstrip() if would_start_a_list else new
     occupied = {note.alone for note in kept}
     for note in set(present).difference(kept):
         yield *(note.alone if note.alone and note.alone not in occupied else note.span), ""

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-_LEAST_SHARED = 0.75
+_LEAST_SHARED = 0.85
 _TERM = re.compile(r"[\u4e00-\u9fff]|\d+(?:\.\d+)*|[^\W\d_\u4e00-\u9fff]+[+#]*")
 _FILLER = re.compile(
     r"['’](?:s|t|re|ll)\b|\b(?:a|an|the|we|i|you|it|its|our|my|this|that|is|are|be|been|do|does|don|should|shall|can|could"
@@ -39,7 +39,7 @@ def resemblance(first: str, second: str) -> float:
     fewer, more = sorted((one, other), key=len)
     if not fewer or not fewer.keys() <= more.keys():
         return 0
-    if any(term[0].isdigit() for term in more.keys() - fewer.keys()):
+    if any(term[0].isnumeric() or term in "两半" for term in more.keys() - fewer.keys()):
         return 0
     if (directed or also_directed) and _order(fewer, more) != _order(more, fewer):
         return 0  # from A to B is not from B to A

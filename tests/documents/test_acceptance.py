@@ -15,10 +15,12 @@ def ids(text):
 
 @pytest.mark.parametrize("saved", AS_SAVED.values(), ids=AS_SAVED)
 def test_checks_are_read_in_order_with_their_commands_verbatim(saved):
-    read = parse(saved(fence("# note\nquick lint  echo 'a  b' # c\n\nfull 端到端 make\nquick p timeout=5 x timeout=1")))
+    read = parse(
+        saved(fence("# note\nquick lint  echo 'a \u3000b' # c\n\nfull 端到端 make\nquick p timeout=5 x timeout=1"))
+    )
     assert read.problems == ()
     assert read.checks == (
-        Check("lint", "quick", "echo 'a  b' # c", 120, None, 3),
+        Check("lint", "quick", "echo 'a \u3000b' # c", 120, None, 3),
         Check("端到端", "full", "make", 1800, None, 5),
         Check("p", "quick", "x timeout=1", 5, None, 6),
     )
@@ -69,6 +71,7 @@ def test_a_fence_that_is_only_shown_is_not_run(wrapper):
         ("quick b timeout=0 x", "b", "“0”"),
         ("quick b timeout=soon x", "b", "“soon”"),
         ("quick b x \\\n  --flag", "b", "backslash"),
+        ("quick b make\u00a0test", "b", "U+00A0"),
         ("quick b x\x00", "b", "NUL"),
     ],
 )

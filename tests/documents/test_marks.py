@@ -44,6 +44,14 @@ def test_a_comment_goes_at_the_end_of_the_first_paragraph():
     assert mark(asking("- a\n  b  \n  - c"), 0, False, "no") == asking("- a\n  b → Mei: no  \n  - c")
 
 
+@pytest.mark.parametrize("item", ["- a\n  -", "- version\n  1.", "- ```\n  ```\n  → Mei:\n\n  a", "- > a\n  > b"])
+def test_an_answer_changes_no_structure_in_an_oddly_shaped_item(item):
+    answered = mark(asking(item), 0, True, "no")
+    marks = {"boxed": True, "ticked": True, "comments": ("no",)}
+    assert reading(answerable(answered)[0]) == reading(question(item)) | marks
+    assert mark(answered, 0, False, had_box=False) == asking(item)
+
+
 def test_a_comment_of_several_lines_stays_readable_on_one():
     assert mark(asking("- a"), 0, False, "use `x` & y\n## <b>") == asking("- a → Mei: use `x` & y ↵ ## <b>")
 
