@@ -29,9 +29,10 @@ class Scan:
         self._borrowed: set[bytes] = set()
         self._packs_stamp = ""
 
-    def update(self) -> bool:
-        """Return whether anything was learned that is worth saving."""
-        learned = self._relist() | self._recall_lost_blobs()
+    def update(self) -> float:
+        """Return roughly what share of a scan from nothing this one had to do."""
+        relisted = self._relist()
+        checked = self._recall_lost_blobs()
         prefix, known, lstat, stamp_of = self.scope.prefix, self._stamps, stamps.lstat, stamps.of
         suspects = self._watchlist.suspects()
         paths = known if suspects is None else suspects & known.keys()
@@ -39,27 +40,27 @@ class Scan:
         self._borrowed.difference_update(changed)
         for path in self._borrow(changed):
             status = lstat(prefix + path)
-            before = known[path], self.tree.get(path)
             known[path] = stamps.settled(status)
-            entry = self._store(prefix + path, status) if status else ""
-            self.tree.set(path, entry)
-            learned |= before != (known[path], entry)
-        return self._watchlist.renew(prefix, known) or learned or not self._borrowed.isdisjoint(changed)
+            self.tree.set(path, self._store(prefix + path, status) if status else "")
+        renewed = self._watchlist.renew(prefix, known)
+        return 1 if renewed or checked else (relisted + len(changed)) / (len(known) + 1)
 
-    def _relist(self) -> bool:
+    def _relist(self) -> int:
+        """Return for how many paths the answer is new."""
         state = self.listing.refresh()
         if state == "same":
-            return False
+            return 0
         if state == "outdated":
             self.listing = Listing(self.scope, self.objects.git_dir)
         paths = self.listing.paths()
-        for path in self._stamps.keys() - paths:
+        removed = self._stamps.keys() - paths
+        for path in removed:
             del self._stamps[path]
             self._borrowed.discard(path)
             self.tree.set(path, "")
         for path in paths - self._stamps.keys():
             self._forget(path)
-        return True
+        return len(paths) + 1 if state == "outdated" else len(removed)
 
     def _forget(self, path: bytes) -> None:
         self._stamps[path] = None

@@ -17,6 +17,8 @@ from hqbot.projects.content.scan import Scan
 from hqbot.projects.content.scope import Scope
 
 _RECENT_SECONDS = 24 * 3600
+# The saved scan only spares a new process some work, and writing a large one costs more than redoing a few files.
+_SAVE_ABOVE_SHARE = 0.002
 
 
 class Store:
@@ -26,6 +28,7 @@ class Store:
         self._path = path
         self._saved = path / f"scan-{__version__}"
         self._saved_stamp = ""
+        self._unsaved_share = 0.0
         self._recent = path / "recent"
         self._scan: Scan | None = None
 
@@ -44,15 +47,13 @@ class Store:
         """The folder as it is now. Like all below, it needs the lock."""
         if not (os.path.isdir(self._scope.folder) and os.access(self._scope.folder, os.R_OK | os.X_OK)):
             raise HqError(t("snapshots.folder_missing", folder=self._scope.folder.name))
-        scan, self._scan = self._scan, None  # one that fails half-way is not used again
-        if scan is None or files.stamp(self._saved) != self._saved_stamp:
-            scan = self._load()
-        learned = scan.update()
+        scan = self._latest()
+        self._scan = None  # one that fails half-way is not used again
+        self._unsaved_share += scan.update()
         scan.tree.write(self.objects)
-        if learned or not self._saved.exists():
-            data = pickle.dumps(scan)
-            replace(self._saved, _checksum(data) + data)
-        self._scan, self._saved_stamp = scan, files.stamp(self._saved)
+        if self._unsaved_share > _SAVE_ABOVE_SHARE or not self._saved_stamp:
+            self._save(scan)
+        self._scan = scan
         return scan
 
     def record(self, tree: trees.Tree) -> str:
@@ -61,19 +62,34 @@ class Store:
         return snapshot
 
     def prune(self, keep: Collection[str]) -> None:
+        if not os.path.isdir(self._scope.folder):
+            return  # it may be on a disk that comes back
         for marker in self._recent.iterdir():
             if marker.stat().st_mtime < time.time() - _RECENT_SECONDS:
                 marker.unlink()
         for saved in self._path.glob("scan-*"):
             if saved != self._saved:
                 saved.unlink()
+        scan = self._latest()
+        self._save(scan)  # makes other processes drop their own scans, whose objects may be about to go
         needed: set[str] = set()
-        for snapshot in {*keep, *os.listdir(self._recent), self._load().tree.write(self.objects)}:
+        for snapshot in {*keep, *os.listdir(self._recent), scan.tree.write(self.objects)}:
             with suppress(SnapshotGone):
                 trees.mark(self.objects, snapshot, needed)
         for name, path in self.objects.stored():
             if name not in needed:
                 path.unlink()
+
+    def _latest(self) -> Scan:
+        if self._scan is None or files.stamp(self._saved) != self._saved_stamp:
+            self._scan = self._load()
+            self._saved_stamp = files.stamp(self._saved)
+        return self._scan
+
+    def _save(self, scan: Scan) -> None:
+        data = pickle.dumps(scan)
+        replace(self._saved, _checksum(data) + data)
+        self._saved_stamp, self._unsaved_share = files.stamp(self._saved), 0
 
     def _load(self) -> Scan:
         with suppress(FileNotFoundError, EOFError, AttributeError, ImportError):  # the last two: saved by other code
