@@ -30,7 +30,7 @@ _SYNONYMS = {
     "开": "开启|启用|打开",
     "显示": "展示",
 }
-_DIRECTION = re.compile(r"\b(?:from|over|instead|than|before|after|replace|switch|rename|into)\b|[从换代替前后比]")
+_DIRECTION = re.compile(r"\b(?:from|over|instead|than|before|after|replace|switch|rename|into|to)\b|[从到换代替前后比]")
 
 
 def resemblance(first: str, second: str) -> float:

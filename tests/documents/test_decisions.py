@@ -49,6 +49,7 @@ UNLIKE = [
     ("Raise the upload limit to 50 MB?", "Raise the upload limit to 20 MB"),
     ("Force push the release branch?", "Push the release branch"),
     ("预约十七天后自动失效", "预约七天后自动失效"),
+    ("Copy staging data to production?", "Copy production data to staging"),
     ("Turn on telemetry?", "Turn off telemetry"),
     ("Deploy to production?", "Deploy?"),
     ("Is it ok?", "Should we?"),
