@@ -14,6 +14,7 @@ _INLINE_OPTIONS = {
     "perl": "-e -E",
     "ruby": "-e",
     "php": "-r",
+    "awk": "-e",
     "pwsh": "-c -Command",
 }
 LANGUAGES = frozenset(_INLINE_OPTIONS)
@@ -45,6 +46,8 @@ def source_of(command: Command) -> Source:
         options = parse(command.args, f"{inline} -W -X", stop_at_operand=True)
         if options.has(f"{inline} -m"):
             return Source("\n".join(options.values(inline)))
+        if command.program == "awk":
+            return Source(" ".join(options.operands))
         operands = options.operands
     file, *args = operands or ["-"]
     if file in ("-", "/dev/stdin"):

@@ -12,6 +12,8 @@ UNSET = "\ue002"  # Precedes `$NAME` when nothing in the line sets NAME.
 STREAM = "\ue003"  # Precedes the content of `<(…)`, which is passed where a file name would be.
 FRESH_TEMP = f"/tmp/tmp.{UNKNOWN}"
 
+MAX_DEPTH = 64
+
 _SHOWN = str.maketrans({UNKNOWN: "…", DOWNLOAD: "$(download)", UNSET: "", STREAM: "<"})
 
 
@@ -46,6 +48,7 @@ class Command:
     cwd: str
     stdin: str = ""
     writes: Sequence[str] = ()
+    truncates: Sequence[str] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     is_wrapper: bool = False
     is_fork_bomb: bool = False

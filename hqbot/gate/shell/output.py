@@ -1,12 +1,14 @@
 """What a command would print, as far as its words tell."""
 
+import base64
+import binascii
 import posixpath
 import re
 
 from hqbot.gate.shell import finding
 from hqbot.gate.shell.model import DOWNLOAD, FRESH_TEMP, UNKNOWN, Command, Place, is_unknown
 from hqbot.gate.shell.options import names, parse
-from hqbot.gate.shell.paths import absolute
+from hqbot.gate.shell.paths import absolute, is_everything
 from hqbot.gate.shell.words import unescape
 
 _DOWNLOADERS = names("curl wget fetch http https xh aria2c")
@@ -19,6 +21,8 @@ def printed(command: Command, place: Place) -> str:
     program, args = command.program, command.args
     if program in _DOWNLOADERS:
         return DOWNLOAD
+    if program == "redis-cli" and "--scan" in args:
+        return (parse(args, "--pattern").values("--pattern") or ["*"])[0]
     if program in _COPIERS or (program in _FILTERS and command.stdin == DOWNLOAD):
         return command.stdin
     match [program, *args]:
@@ -38,17 +42,32 @@ def printed(command: Command, place: Place) -> str:
             return name
         case ["dirname", path]:
             return UNKNOWN if is_unknown(path) else posixpath.dirname(path.rstrip("/")) or "."
+        case ["basename", path]:
+            return UNKNOWN if is_unknown(path) else posixpath.basename(path.rstrip("/"))
+        case ["base64", "-d" | "-D" | "--decode"]:
+            return _decoded(command.stdin)
+        case ["grep", "-v" | "-vE" | "-Ev" | "-vx", _] if is_everything(command.stdin):
+            return command.stdin
+        case ["git", "rev-parse", "--git-dir" | "--git-common-dir"]:
+            return ".git"
         case ["realpath" | "readlink", *_, path]:
             return absolute(path, command.cwd)
         case ["git", "rev-parse", "--show-toplevel"] if command.cwd.startswith(str(place.project)):
             return str(place.project)
-        case ["git", "ls-files"] | ["git", "ls-files", "-z"]:
+        case ["git", "ls-files"] | ["git", "ls-files", "-z" | "-m"] | ["git", "diff", "--name-only"]:
             return "*"
         case ["find", *_]:
             return "\n".join(finding.selected(args))
         case ["ls", *_]:
             return "\n".join(path if "*" in path else f"{path}/*" for path in parse(args).operands or ["."])
     return "" if program in _SILENT else UNKNOWN
+
+
+def _decoded(text: str) -> str:
+    try:
+        return base64.b64decode(text.encode(errors="replace")).decode(errors="replace") or UNKNOWN
+    except binascii.Error:
+        return UNKNOWN
 
 
 def _printf(template: str, values: list[str]) -> str:

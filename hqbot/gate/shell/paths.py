@@ -20,7 +20,7 @@ class Stake(Enum):
 
 
 _MAX_PATH = 4096
-_EVERYTHING = re.compile(r"\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*|\.\.\?\*|!\(.*\)")
+_EVERYTHING = re.compile(r"\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*|\.\.\?\*")
 _DEVICE = re.compile(r"/dev/((sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|nbd|mtd|mapper/|vg|ada?\d|da\d).*|k?mem|root)")
 
 _SYSTEM_FOLDERS = names(
@@ -31,6 +31,7 @@ _SYSTEM_FOLDERS = names(
 )
 _TEMP = ("/tmp/", "/var/tmp/", "/var/folders/", "/dev/shm/", "/var/cache/", "/var/lib/apt/lists/", "/run/user/")
 _REPLACEABLE = ("/var/log/", "/usr/local/")
+_PROJECT_IN_CONTAINER = ("/app/", "/workspace/", "/usr/src/app/", "/code/")
 _REGENERATED = re.compile(
     r"node_modules|__pycache__|\.?venv|build|dist|target|out|coverage|htmlcov|\.?te?mp|[._\w-]*[cC]aches?|DerivedData"
     r"|\.(next|nuxt|tox|nox|turbo|terraform|DS_Store|Trash)|.*\.(pyc|egg-info|tmp|swp)"
@@ -81,13 +82,17 @@ def stake(spelled: str, cwd: str, place: Place) -> Stake:
     if _holds(folder, home):
         return Stake.HOME
     if _holds(folder, project):
-        return Stake.SYSTEM if folder[1:] in _SYSTEM_FOLDERS else Stake.PROJECT
-    if _holds(folder, str(place.hqbot_home)) or folder.startswith(f"{place.hqbot_home}/"):
+        return Stake.SYSTEM if folder[1:] in _SYSTEM_FOLDERS and not is_temporary(path) else Stake.PROJECT
+    if _holds(folder, str(place.hqbot_home)):
         return Stake.KEYS
     if folder.startswith(f"{project}/") and project != home:
         return _in_project(folder[len(project) + 1 :].split("/"))
+    if folder.startswith(f"{place.hqbot_home}/"):
+        return Stake.KEYS
     if folder.startswith(f"{home}/"):
         return _in_home(folder[len(home) + 1 :])
+    if cwd == UNKNOWN and folder.startswith(_PROJECT_IN_CONTAINER):
+        return Stake.NOTHING
     return Stake.NOTHING if is_temporary(path) else _in_system(re.sub(r"^/private(?=/)", "", folder))
 
 
@@ -125,6 +130,6 @@ def _in_system(path: str) -> Stake:
         return Stake.SYSTEM
     if posixpath.dirname(path) in ("/home", "/Users"):
         return Stake.HOME
-    if path.startswith(("/boot/", "/bin/", "/sbin/", "/lib/", "/lib64/", "/System/")):
+    if path.startswith(("/boot/", "/System/")) or posixpath.dirname(path) in ("/bin", "/sbin", "/lib", "/lib64"):
         return Stake.SYSTEM
     return Stake.NOTHING if path.startswith(_REPLACEABLE) or is_regenerated(inside) else Stake.OUTSIDE

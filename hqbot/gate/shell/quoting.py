@@ -7,7 +7,7 @@ body, so it is never shown a heredoc.
 import re
 from dataclasses import dataclass
 
-from hqbot.gate.shell.model import TooComplex
+from hqbot.gate.shell.model import MAX_DEPTH, TooComplex
 
 HEREDOC = "\ue004"
 # The grammar's recovery from a syntax error is quadratic in the length of a pipeline.
@@ -15,7 +15,8 @@ MAX_PIPES = 2000
 
 _CODE = re.compile(
     r"""\\. | \$'(?:[^'\\]|\\.)*+'? | '[^']*+'? | (?<![^\s;&|(])\#[^\n]*+ | \(\((?:[^()]|\([^()]*+\))*+\)\) | <<<
-    | <<(?P<tabs>-?)[ \t]*+(?P<end>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"`])++) | ["`()\n|]""",
+    | <<(?P<tabs>-?)[ \t]*+(?P<end>(?:'[^'\n]*+'|"[^"\n]*+"|[^\s;&|<>()'"`])++) | ["`()\n|]
+    | (?<![^\s;&|(])(?:case(?=[ ]\S++[ ]in\s)|esac\b)""",
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED = re.compile(r'\\.|\$\(|["`]', re.DOTALL)
@@ -32,10 +33,12 @@ def _advance(text: str, position: int, opened: list[str]) -> re.Match[str] | Non
     inside = opened[-1] if opened else ""
     match = (_QUOTED if inside == '"' else _CODE).search(text, position)
     mark = match[0] if match else ""
-    if (inside, mark) in (('"', '"'), ("`", "`"), ("(", ")")):
+    if (inside, mark) in (('"', '"'), ("`", "`"), ("(", ")"), ("case", "esac")):
         opened.pop()
-    elif mark in ('"', "`", "(", "$("):
-        opened.append(mark[-1])
+    elif mark in ('"', "`", "(", "$(", "case"):
+        opened.append(mark.lstrip("$"))
+        if len(opened) > MAX_DEPTH:
+            raise TooComplex
     return match
 
 

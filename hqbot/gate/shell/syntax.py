@@ -18,6 +18,9 @@ _WORDS = frozenset(
 )
 _SEPARATORS = frozenset({";", "&", "&&", "||", "|", "|&", ";;", ";&", ";;&", "(", ")"})
 _REDIRECTIONS = frozenset({"<", ">", ">>", ">|", "&>", "&>>", ">&", "<&", "<<<"})
+# The grammar reads `!(keep)` as a subshell. It means nearly everything, as `*` does.
+_EXTENDED_GLOB = re.compile(r"(?:(?<=\w )|(?<=/))(?<!if )!\([\w.*|-]+\)(?=\s|;|$)")
+_CLOSED_TEST = re.compile(rb"\s\]\]?[\s;&|]")
 _LINE_BREAK = re.compile(rb"(?<!\\)\n")
 
 
@@ -34,7 +37,7 @@ class Statement:
 
 def statements(script: str) -> Iterator[Statement]:
     current, redirection = Statement(), ""
-    for kind, text in _tokens(script.encode(errors="replace")):
+    for kind, text in _tokens(_EXTENDED_GLOB.sub("*", script).encode(errors="replace")):
         if kind == "word" and redirection:
             current.redirections.append((redirection, text))
         elif kind == "word":
@@ -81,7 +84,7 @@ def _leaves(source: bytes) -> Iterator[tuple[str, int, int, bytes]]:
             continue
         if kind == "function_definition" and len(parts := _function_parts(node)) == 2:
             kind, text = "function", b" ".join(source[part.start_byte : part.end_byte] for part in parts)
-        elif kind == "test_command" or (kind == "compound_statement" and source.startswith(b"((", start)):
+        elif _is_condition(node, source):
             kind = "condition"
         elif kind not in _WORDS and node.child_count:
             stack.extend(reversed(_after_pattern(node) if kind == "case_item" else node.children))
@@ -93,6 +96,13 @@ def _leaves(source: bytes) -> Iterator[tuple[str, int, int, bytes]]:
             parent = node.parent
             if parent and parent.type == "case_statement":
                 yield ";", end, end, b""
+
+
+def _is_condition(node: Node, source: bytes) -> bool:
+    if node.type == "test_command":
+        # In `[ -d ~ ] && a` the grammar takes `~` for an operator and runs on past the bracket.
+        return not node.has_error and not _CLOSED_TEST.search(source, node.start_byte, node.end_byte - 2)
+    return node.type == "compound_statement" and source.startswith(b"((", node.start_byte)
 
 
 def _function_parts(definition: Node) -> list[Node]:

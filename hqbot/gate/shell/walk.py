@@ -2,25 +2,25 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from hqbot.gate.shell.interpreters import SHELLS, Source, source_of
-from hqbot.gate.shell.model import STREAM, UNKNOWN, Command, Place, TooComplex, is_unknown
+from hqbot.gate.shell.model import MAX_DEPTH, STREAM, UNKNOWN, Command, Place, TooComplex, is_unknown
 from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.output import printed
 from hqbot.gate.shell.paths import absolute
 from hqbot.gate.shell.quoting import HEREDOC, Heredoc, lift_heredocs
 from hqbot.gate.shell.syntax import Statement, statements
-from hqbot.gate.shell.variables import Variables, assign, initial_variables, run_builtin
+from hqbot.gate.shell.variables import Variables, assign, initial_variables, narrow, positional, run_builtin
 from hqbot.gate.shell.words import Expander
 from hqbot.gate.shell.wrappers import ASSIGNMENT, unwrap
 
-MAX_DEPTH = 64
 # Work is counted in characters handled. Without a bound, a few lines that double a variable would never finish.
 MAX_WORK = 64 * 1024 * 1024
-_WORK_PER_STEP = 1024
+_WORK_PER_STEP = 4096
+_WORK_PER_PARSED_CHARACTER = 32
 
 _OPENERS = names("{ if while until for select case")
 _CLOSERS = names("} fi done esac")
@@ -62,8 +62,9 @@ class Walk:
         groups = [_Group(variables, stdin)]
         piped: str | None = None
         closed = ""
-        with self._nested(len(script)):
-            for statement in statements(lift_heredocs(script, self._heredocs)):
+        code = lift_heredocs(script, self._heredocs)
+        with self._nested(len(script) + len(code) * _WORK_PER_PARSED_CHARACTER):
+            for statement in statements(code):
                 incoming = groups[-1].stdin if piped is None else piped
                 closed += _follow_keywords(statement, groups, incoming)
                 output = self._statement(statement, groups[-1].variables, incoming, closed)
@@ -82,6 +83,7 @@ class Walk:
         expander = Expander(variables, lambda script: self._script(script, variables.new_child(), stdin))
         for condition in statement.conditions:
             expander.values(condition)
+            narrow(condition, variables)
         if statement.function:
             self._define(*statement.function, variables)
         argv, environment = _expand(statement.words, variables, expander)
@@ -97,6 +99,8 @@ class Walk:
         return output
 
     def _redirect(self, command: Command, statement: Statement, expander: Expander) -> None:
+        writes: list[str] = []
+        truncates: list[str] = []
         for operator, word in statement.redirections:
             if word[:1] == HEREDOC and word[1:].isdecimal() and int(word[1:]) < len(self._heredocs):
                 heredoc = self._heredocs[int(word[1:])]
@@ -106,7 +110,10 @@ class Walk:
             elif operator == "<":
                 command.stdin = self._read(expander.values(word)[0], command.cwd)
             elif not operator.endswith("&"):
-                command.writes = [*command.writes, *expander.values(word)]
+                targets = expander.values(word)
+                writes += targets
+                truncates += [] if operator.endswith(">>") else targets
+        command.writes, command.truncates = writes, truncates
 
     def _read(self, file: str, cwd: str) -> str:
         """Only what this same line put there is known. Saving a download and then running it is not piping it."""
@@ -120,7 +127,7 @@ class Walk:
         if re.search(rf"(?<![\w-]){itself}\s*+[|&]\s*+{itself}(?![\w-])", body):
             self.commands.append(Command([f"{name}()", *body.split()], UNKNOWN, is_fork_bomb=True))
         self._functions.pop(name, None)
-        self._script(body, variables.new_child(_positional([UNKNOWN])), "")
+        self._script(body, variables.new_child(positional([UNKNOWN])), "")
         self._functions[name] = body
 
     def _run(self, command: Command, variables: Variables) -> str:
@@ -129,12 +136,13 @@ class Walk:
             program = command.program
             if (body := self._functions.pop(program, None)) is not None:
                 # Out of the table while it runs, so that a recursive function is followed once.
-                output = self._script(body, variables.new_child(_positional(command.args)), command.stdin)
+                output = self._script(body, variables.new_child(positional(command.args)), command.stdin)
                 self._functions[program] = body
                 return output
             if inner := unwrap(command):
                 command.is_wrapper = program != "find"
                 return "".join([self._run(each, variables) for each in inner])
+            run_builtin(command, variables)
             if program in SHELLS:
                 return self._shell(command, source_of(command), variables)
             if self._files and command.argv and "/" in command.argv[0]:
@@ -144,7 +152,6 @@ class Walk:
                 return "".join(command.stdin if file == "-" else self._read(file, command.cwd) for file in files)
             if program == "trap" and len(command.args) > 1:
                 self._script(command.args[0], variables.new_child(), "")
-            run_builtin(command, variables)
             return printed(command, self._place)
 
     def _shell(self, command: Command, source: Source, variables: Variables) -> str:
@@ -153,12 +160,8 @@ class Walk:
             return UNKNOWN
         command.is_wrapper = not source.file
         inherited = {name: [value] for name, value in command.environment.items()}
-        inside = variables.new_child({**inherited, **_positional(source.args), "PWD": [command.cwd]})
+        inside = variables.new_child({**inherited, **positional(source.args), "PWD": [command.cwd]})
         return self._script(script, inside, "" if script is command.stdin else command.stdin)
-
-
-def _positional(args: Sequence[str]) -> dict[str, list[str]]:
-    return {"@": list(args), "*": list(args)} | {str(number): [arg] for number, arg in enumerate(args[:9], 1)}
 
 
 def _follow_keywords(statement: Statement, groups: list[_Group], stdin: str) -> str:
@@ -180,7 +183,9 @@ def _expand(words: list[str], variables: Variables, expander: Expander) -> tuple
     """The command's argv and environment. Assignments and loop headers have no argv: they set variables."""
     if words and words[0] in ("for", "select", "case"):
         values = [value for word in words[1:] for value in expander.fields(word)]
-        if words[0] != "case" and values:
+        if words[0] == "case":
+            narrow(" ".join(words), variables)
+        elif values:
             variables[values[0]] = values[2:] or [UNKNOWN]
         return [], {}
     if words and words[0] in _DECLARATIONS:

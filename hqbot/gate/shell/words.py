@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from hqbot.gate.shell.model import STREAM, UNKNOWN, UNSET, TooComplex
 from hqbot.gate.shell.quoting import substitution_end
 
+# Among the variables once a file is sourced or `set -u` is on: an unknown name is then not taken for empty.
+NONE_UNSET = "none unset"
 MAX_ALTERNATIVES = 1024
 MAX_WORD_CHARACTERS = 32 * 1024 * 1024
 
@@ -40,8 +42,8 @@ class Expander:
     def fields(self, word: str) -> list[str]:
         if _PLAIN.fullmatch(word):
             return [word]
-        choices = _expand_braces(self._choices(word))
-        return [self._finish(part) for choice in choices for part in choice.split(_SPLIT) if part or '"' in word]
+        choices, is_quoted = _expand_braces(self._choices(word)), '"' in word or "'" in word
+        return [self._finish(part) for choice in choices for part in choice.split(_SPLIT) if part or is_quoted]
 
     def values(self, word: str) -> list[str]:
         """For an assignment or a redirection, where nothing is split."""
@@ -69,7 +71,7 @@ class Expander:
             if size > MAX_WORD_CHARACTERS:
                 raise TooComplex
             if not quoted and kind in ("substitution", "name", "braced"):
-                values = [_SPLIT.join(value.split()) for value in values]
+                values = [re.sub(r"\s+", _SPLIT, value) for value in values]
             if len(values) > 1 and not in_heredoc and len(choices) * len(values) <= MAX_ALTERNATIVES:
                 choices = [[*choice, value] for choice in choices for value in values]
             else:
@@ -87,7 +89,8 @@ class Expander:
             fallback = self.values(default)
             return values if values and any(values) else fallback
         if values is None:
-            return [f"{UNSET}${name}" if not operator and not name.isdigit() else UNKNOWN]
+            may_be_empty = not operator and not name.isdigit() and NONE_UNSET not in self.variables
+            return [f"{UNSET}${name}" if may_be_empty else UNKNOWN]
         return [posixpath.dirname(value) for value in values] if operator == "%/*" else values
 
     def _finish(self, word: str) -> str:

@@ -47,6 +47,8 @@ _TABLE = {
     "sshpass": Wrapper("-p -f"),
     "watch": Wrapper("-n --interval", joins=True),
     "eval": Wrapper(joins=True),
+    "tmux new,tmux new-session,tmux new-window,tmux split-window": Wrapper("-s -n -t -c -x -y", joins=True),
+    "tmux send-keys": Wrapper("-t", joins=True),
     "ssh": Wrapper("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", skips=1, remote=True, joins=True),
     "vagrant ssh,gcloud compute ssh,fly ssh console": Wrapper(remote=True, script="-c -C --command"),
     "npx,bunx,pnpx,uvx,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx,pipx run,uv tool run": _PACKAGE,
@@ -117,7 +119,8 @@ def _inner(command: Command, wrapper: Wrapper, args: list[str]) -> Command | Non
 
 
 def _module(command: Command) -> list[Command]:
-    options = parse(command.args, "-W -X -c", stop_at_operand=True)
+    args = [part for arg in command.args[:2] for part in re.split(r"(?<=^-m)(?=.)", arg)] + command.args[2:]
+    options = parse(args, "-W -X -c", stop_at_operand=True)
     if not options.operands or options.has("-c") or not options.has("-m"):
         return []
     return [replace(command, argv=[options.operands[0].removesuffix(".__main__"), *options.operands[1:]])]

@@ -11,11 +11,13 @@ from hqbot.gate.shell.rules import code, databases, deletion, git, infrastructur
 CATASTROPHIC = frozenset(
     {"delete_system", "delete_home", "device_write", "system_permissions", "fork_bomb", "owner_command"}
 )
-_DOMAINS = (deletion.check, git.check, databases.check, system.check, infrastructure.check, code.check, owner.check)
+_DOMAINS = (git.check, databases.check, system.check, infrastructure.check, code.check, owner.check)
 
 
 def broken_rules(command: Command, place: Place) -> Iterator[str]:
     yield from system.check_redirections(command, place)
+    # BSD rm takes a trailing --help for one more file.
+    yield from deletion.check(command, place)
     args = command.args
     if "--help" not in (args[: args.index("--")] if "--" in args else args):
         for check in _DOMAINS:

@@ -16,6 +16,7 @@ _RULES = {
     Stake.KEYS: "delete_settings",
     Stake.OUTSIDE: "delete_outside",
 }
+_SOURCES = re.compile(r"(?<=/\*)\.(py|go|rs|tsx?|java|rb|c|cpp|swift|kt|php)$")
 _ROOT_IF_UNSET = re.compile(rf"{UNSET}\$\w+/+\*")
 
 
@@ -27,7 +28,8 @@ def check(command: Command, place: Place) -> Iterator[str]:
         case "rimraf" | "del-cli":
             yield from losses(parse(command.args).operands, command.cwd, place)
         case "find" if "-delete" in command.args:
-            yield from losses(finding.selected(command.args), command.cwd, place)
+            # Every source file under a folder is as bad as the folder.
+            yield from losses((_SOURCES.sub("", path) for path in finding.selected(command.args)), command.cwd, place)
         case "rsync":
             yield from _mirroring(command, place)
         case "mv":

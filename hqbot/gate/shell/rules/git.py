@@ -54,7 +54,7 @@ def _discards_changes(verb: str, options: Options, args: list[str], cwd: str) ->
     operands, forced = options.operands, options.has("-f --force")
     match [verb, *operands[:1]]:
         case ["reset", *_]:
-            return options.has("--hard")
+            return options.has("--hard --har --ha")
         case ["clean", *_]:
             only_output = bool(operands) and all(map(is_regenerated, operands))
             return (forced or options.has("-d -x")) and not only_output and not options.has("-i --interactive")

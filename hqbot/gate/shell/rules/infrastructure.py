@@ -85,7 +85,9 @@ def _tears_down(command: Command) -> bool:
     if program == "gh" and "api" in args:
         options = parse(args, "-X --method -H")
         deletes = "DELETE" in map(str.upper, options.values("-X --method"))
-        return deletes and any(re.fullmatch(r"/?(repos/[^/]+|orgs)/[^/]+", path) for path in options.operands)
+        return deletes and any(
+            re.fullmatch(r"/?(repos/[^/]+|orgs)/[^/]+(/git/refs/.+)?", path) for path in options.operands
+        )
     if "prune" in args:
         # Elsewhere -f names a file; here it is --force.
         args = [arg for arg in args if not re.fullmatch(r"-[af]+", arg)]

@@ -1,7 +1,7 @@
 """Harm to the machine: its disks, its permissions, its vital files and its processes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hqbot.gate.shell.model import Command, Place
 from hqbot.gate.shell.options import names, parse
@@ -28,10 +28,13 @@ _VOLUME_WIPE = re.compile(
 )
 _VOLUME_TOOLS = names("diskutil zfs zpool lvremove vgremove")
 _VITAL_FILE = re.compile(r"/etc/(passwd|shadow|group|sudoers|fstab)|/boot/.+|/proc/sysrq-trigger")
+_KEPT_IN_HOME = re.compile(r"\.(bashrc|zshrc|profile|bash_profile|gitconfig|ssh/(id_\w+|authorized_keys|config))")
 
 
 def check_redirections(command: Command, place: Place) -> Iterator[str]:
-    yield from _overwriting(list(command.writes), command.cwd)
+    yield from _overwriting(command.writes, command.cwd)
+    if any(_KEPT_IN_HOME.fullmatch(_from_home(path, command.cwd, place)) for path in command.truncates):
+        yield "delete_settings"
     if command.is_fork_bomb:
         yield "fork_bomb"
 
@@ -56,7 +59,11 @@ def check(command: Command, place: Place) -> Iterator[str]:
         yield "kill_everything"
 
 
-def _overwriting(paths: list[str], cwd: str) -> Iterator[str]:
+def _from_home(path: str, cwd: str, place: Place) -> str:
+    return absolute(path, cwd).removeprefix(f"{place.user_home}/")
+
+
+def _overwriting(paths: Sequence[str], cwd: str) -> Iterator[str]:
     for path in paths:
         if is_device(path, cwd):
             yield "device_write"
@@ -68,6 +75,8 @@ def _wipes_disk(command: Command) -> bool:
     program, args = command.program, command.args
     if program in _VOLUME_TOOLS:
         return bool(_VOLUME_WIPE.match(" ".join([program, *args])))
+    if _FORMATTERS.fullmatch(program) and args and re.search(r"\$\w*(DEV|DISK|PART|DRIVE)", args[-1], re.IGNORECASE):
+        return True
     if not any(arg.startswith("/dev/") and not arg.startswith(("/dev/shm/", "/dev/loop")) for arg in args):
         return False
     return bool(_FORMATTERS.fullmatch(program) or re.search(_DISK_TOOLS.get(program, "(?!)"), " ".join(args)))
