@@ -98,16 +98,19 @@ def _go_packages(text: str) -> Iterator[Run]:
 
 def _outermost(runs: list[Run], text: str) -> list[Run]:
     """Drops the runs that a test printed: those between another run's opening line and its summary."""
-    openings = [(match.start(), runner) for runner, pattern in _OPENINGS.items() for match in pattern.finditer(text)]
+    events: list[tuple[int, str, Run | None]] = [(run.position, run.runner, run) for run in runs]
+    events += [
+        (match.start(), runner, None) for runner, pattern in _OPENINGS.items() for match in pattern.finditer(text)
+    ]
     kept: list[Run] = []
     opened: dict[str, list[int]] = {}
-    for event in sorted([*openings, *runs], key=lambda event: event.position if isinstance(event, Run) else event[0]):
-        if not isinstance(event, Run):
-            opened.setdefault(event[1], []).append(len(kept))
+    for _, runner, run in sorted(events, key=lambda event: event[0]):
+        if run is None:
+            opened.setdefault(runner, []).append(len(kept))
             continue
-        if opened.get(event.runner):
-            del kept[opened[event.runner].pop() :]
-        kept.append(event)
+        if opened.get(runner):
+            del kept[opened[runner].pop() :]
+        kept.append(run)
     return kept
 
 
