@@ -5,6 +5,7 @@ import fcntl
 import os
 import stat
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from hqbot import limits
 from hqbot.errors import HqError
 from hqbot.locales import t
 
+# A file younger than this can change again and keep its stamp.
+CLOCK_TICK_SECONDS = 0.05
 _EDIT_ATTEMPTS = 5
 
 
@@ -87,6 +90,14 @@ def stamp(path: Path) -> str:
     except OSError:
         return ""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def age(path: Path) -> float:
+    """Seconds since the file last changed; 0 if it is missing."""
+    try:
+        return abs(time.time() - os.stat(path).st_ctime)
+    except OSError:
+        return 0
 
 
 @contextmanager

@@ -59,3 +59,9 @@ class Message:
             data["sound"],
             data["reply_hint"],
         )
+
+
+def shortened(text: str, characters: int) -> str:
+    """One line of at most this length."""
+    line = " ".join(text.split())
+    return line if len(line) <= characters else line[: characters - 1].rstrip() + "…"

@@ -1,0 +1,86 @@
+"""hq.toml: the list of projects and the owner's policy for each."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+
+from hqbot.errors import HqError
+from hqbot.locales import t
+
+Level = Literal["gate", "guards", "tasks"]
+Mode = Literal["off", "warn", "enforce"]
+
+GUARDS = (
+    *("intent_guard", "context_injector", "task_splitter", "goal_locker"),
+    *("plan_validator", "tech_choice_review", "risk_register", "queue_builder"),
+    *("edit_scope_guard", "command_guard", "dependency_probe", "test_trigger", "self_review_pump"),
+    *("progress_heartbeat", "evidence_check", "delivery_signoff"),
+)
+
+
+class Policy(BaseModel, frozen=True):
+    path: str = Field(min_length=1)
+    name: str = ""
+    nightly: bool = False
+    level: Level = "guards"
+    guards: dict[str, Mode] = {}
+    scope: tuple[str, ...] = ()
+    protect: tuple[str, ...] = ()
+    allow_commands: tuple[str, ...] = ()
+    deny_commands: tuple[str, ...] = ()
+    approve_plan: bool = False
+    release: str = ""
+    reviewer: str = ""
+    reviewer_timeout: int = Field(default=900, gt=0)
+    require_review: bool = False
+
+    @field_validator("scope", "protect", "allow_commands", "deny_commands", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+
+class Config(BaseModel, frozen=True):
+    wip_limit: int = Field(default=3, ge=0)
+    projects: tuple[Policy, ...] = ()
+
+
+def parse(text: str) -> Config:
+    text = text.removeprefix("\ufeff")
+    try:
+        data = tomllib.loads(text)
+        config = Config.model_validate(data)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+        line, cause = (int(place[1]), str(error)[: place.start()]) if place else (text.count("\n") + 1, str(error))
+        raise HqError(t("config.not_toml", line=line, cause=cause)) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = next(step for step in reversed(fault["loc"]) if isinstance(step, str))
+        table = next((step for step in fault["loc"] if isinstance(step, int)), None)
+        raise HqError(t("config.bad_value", line=_line(text, key, table), key=key, cause=fault["msg"])) from None
+    _refuse_typos(text, data, Config.model_fields, None)
+    for table, project in enumerate(data.get("projects", ())):
+        _refuse_typos(text, project, Policy.model_fields, table)
+        _refuse_typos(text, project.get("guards", {}), GUARDS, table, likeness=0)
+    return config
+
+
+def _refuse_typos(
+    text: str, keys: Iterable[str], known: Iterable[str], table: int | None, likeness: float = 0.75
+) -> None:
+    """Keys that resemble none of ours are left alone: they may be hq's."""
+    for key in keys:
+        if key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, likeness)):
+            raise HqError(t("config.typo", line=_line(text, key, table), key=key, meant=meant[0]))
+
+
+def _line(text: str, key: str, table: int | None) -> int:
+    starts = [match.start() for match in re.finditer(r"(?m)^[ \t]*\[\[\s*projects\s*\]\]", text)]
+    start = starts[table] if table is not None and table < len(starts) else 0
+    found = re.compile(rf"(?m)^[^#\n]*\b{re.escape(key)}[\"']?\s*[=\]]").search(text, start)
+    return text.count("\n", 0, found.start() if found else start) + 1
