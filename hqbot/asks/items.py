@@ -1,0 +1,185 @@
+"""Items in STATUS.md carry no id. This ties each to its ask: by its whole text, then by a title that is unique."""
+
+import json
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+from hqbot.asks import ledger
+from hqbot.asks.ledger import Ask
+from hqbot.documents.status import Item, Marks, Status
+from hqbot.locales import t
+from hqbot.projects.home import Folder
+from hqbot.store.database import Database
+
+QUESTION, BLOCKER = "question", "blocker"
+UNMARKED = Marks(False, ())
+# An item must stay away this long to count as removed: its file may be half-written.
+_GRACE_SECONDS = 6
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Marks in the file that are not known to be the owner's."""
+
+    marks: Marks = UNMARKED
+    session: str = ""  # the agent that made them, if one was seen
+    at: float = 0
+
+
+@dataclass
+class Held:
+    """An ask as one folder's file holds it."""
+
+    folder_id: int
+    ask: Ask
+    marks: Marks = UNMARKED  # the owner's marks that the file is known to have shown
+    claim: Claim = Claim()
+    missing_since: float | None = None
+    _saved: tuple[object, ...] = field(default=(), repr=False)
+
+    def save(self, db: Database) -> None:
+        if self._saved != (state := (self.marks, self.claim, self.missing_since)):
+            marks, claim = (json.dumps(part, default=asdict) for part in (self.marks, self.claim))
+            db.run(
+                "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?)",
+                self.folder_id,
+                self.ask.id,
+                marks,
+                claim,
+                state[2],
+            )
+            self._saved = state
+
+
+def in_folder(folder: Folder) -> list[Held]:
+    return _select(folder.db, "folder_id", folder.id)
+
+
+def of_ask(db: Database, ask: Ask) -> list[Held]:
+    return _select(db, "ask_id", ask.id)
+
+
+def _select(db: Database, column: str, value: int) -> list[Held]:
+    def marks(data: dict[str, list[str]]) -> Marks:
+        return Marks(bool(data["ticked"]), tuple(data["comments"]))
+
+    with db.transaction():
+        asks = {
+            ask.id: ask for ask in ledger.select(db, f"a.id IN (SELECT ask_id FROM items WHERE {column} = ?)", value)
+        }
+        rows = db.rows(f"SELECT * FROM items WHERE {column} = ? ORDER BY ask_id", value)
+    found = []
+    for row in rows:
+        claim = json.loads(row["claim"])
+        state = (
+            marks(json.loads(row["marks"])),
+            Claim(marks(claim["marks"]), claim["session"], claim["at"]),
+            row["missing_since"],
+        )
+        found.append(Held(row["folder_id"], asks[row["ask_id"]], *state, _saved=state))
+    return found
+
+
+def listed(status: Status) -> list[tuple[str, Item]]:
+    """Each item that asks something, with its kind, in file order. A ticked blocker is over."""
+    questions = [(QUESTION, item) for item in status.questions]
+    blockers = [(BLOCKER, item) for item in status.blockers if not item.ticked]
+    return sorted(questions + blockers, key=lambda pair: pair[1].line)
+
+
+def match(
+    folder: Folder, items: Sequence[tuple[str, Item]], *, session: str, saved_at: float, is_first_sight: bool
+) -> tuple[list[tuple[Held, Item]], bool]:
+    """Open, revise and withdraw asks to fit the items. Also says whether some withdrawal is still undecided."""
+    by_text: dict[tuple[str, str], list[Held]] = defaultdict(list)
+    for held in in_folder(folder):
+        by_text[held.ask.kind, held.ask.key].append(held)
+    pairs, unmatched = [], []
+    for kind, item in items:
+        if twin := _take_twin(folder, by_text[kind, item.text], item):
+            pairs.append((twin, item))
+        else:
+            unmatched.append((kind, item))
+
+    absent = [held for twins in by_text.values() for held in twins]
+    new_titles = Counter((kind, item.title) for kind, item in unmatched)
+    old_titles = Counter((held.ask.kind, held.ask.title) for held in absent)
+    for kind, item in unmatched:
+        title = kind, item.title
+        if shared := _shared(folder, kind, item, is_first_sight):
+            held = Held(folder.id, shared)
+        elif new_titles[title] == old_titles[title] == 1 and (earlier := _revisable(folder, absent, title, item)):
+            absent.remove(held := earlier)
+            held.ask = ledger.revise(folder.db, held.ask, item.title, _data(item), key=item.text)
+        else:
+            held = Held(folder.id, ledger.create(folder, kind, item.title, _data(item), key=item.text, session=session))
+        held.save(folder.db)
+        pairs.append((held, item))
+    for held, _ in pairs:
+        held.missing_since = None
+    return pairs, any([_await_or_release(folder, held, saved_at) for held in absent])  # noqa: C419  each must run
+
+
+def _data(item: Item) -> dict[str, object]:
+    data = asdict(item)
+    return {name: data[name] for name in ("details", "check", "expect", "suggest", "options", "boxed")}
+
+
+def _is_asked_again(held: Held, item: Item) -> bool:
+    """An agent has read the answer, and now the item stands without it."""
+    return held.ask.state == "delivered" and held.marks != UNMARKED and not (item.ticked or item.comments)
+
+
+def _take_twin(folder: Folder, twins: list[Held], item: Item) -> Held | None:
+    if not twins:
+        return None
+    shown = Marks(item.ticked, item.comments)
+    # Among identical items, marks tell which is which, and a bare one is first taken for the open ask.
+    held = min(twins, key=lambda twin: (twin.marks != shown, twin.ask.state == "delivered"))
+    twins.remove(held)
+    is_long_gone = held.missing_since is not None and time.time() - held.missing_since > _GRACE_SECONDS
+    if _is_asked_again(held, item) or (is_long_gone and held.ask.is_answered and shown == UNMARKED):
+        release(folder.db, held)
+        return None
+    return held
+
+
+def _shared(folder: Folder, kind: str, item: Item, is_first_sight: bool) -> Ask | None:
+    """The same item in another worktree is the same ask. A new worktree also inherits settled ones from git."""
+    inherits = is_first_sight and not folder.is_main
+    if not inherits and not folder.db.value(
+        "SELECT 1 FROM folders WHERE project_id = ? AND id != ?", folder.project.id, folder.id
+    ):
+        return None
+    candidates = ledger.select(
+        folder.db,
+        """a.project_id = ? AND a.kind = ? AND a.key = ?
+           AND NOT EXISTS (SELECT 1 FROM items WHERE ask_id = a.id AND folder_id = ?)
+           AND (? OR EXISTS (SELECT 1 FROM items WHERE ask_id = a.id) AND (a.state = 'open' OR ?))""",
+        *(folder.project.id, kind, item.text, folder.id, inherits, item.ticked or bool(item.comments)),
+    )
+    return candidates[-1] if candidates else None
+
+
+def _revisable(folder: Folder, absent: list[Held], title: tuple[str, str], item: Item) -> Held | None:
+    held = next(held for held in absent if (held.ask.kind, held.ask.title) == title)
+    is_only_here = len(of_ask(folder.db, held.ask)) == 1
+    return held if is_only_here and held.ask.state != "withdrawn" and not _is_asked_again(held, item) else None
+
+
+def _await_or_release(folder: Folder, held: Held, saved_at: float) -> bool:
+    held.missing_since = held.missing_since or saved_at
+    if time.time() - held.missing_since < _GRACE_SECONDS:
+        held.save(folder.db)
+        return True
+    release(folder.db, held)
+    return False
+
+
+def release(db: Database, held: Held, why: str = "") -> None:
+    """The folder holds the ask no more. An open ask that no folder holds is withdrawn."""
+    db.run("DELETE FROM items WHERE folder_id = ? AND ask_id = ?", held.folder_id, held.ask.id)
+    if not db.value("SELECT 1 FROM items WHERE ask_id = ?", held.ask.id):
+        ledger.close(db, held.ask.id, "withdrawn", why or t(f"asks.withdrawn_{held.ask.kind}"))

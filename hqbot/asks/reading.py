@@ -1,0 +1,33 @@
+"""What hqbot last read in a folder's STATUS.md."""
+
+from dataclasses import dataclass, field
+
+from hqbot.projects.home import Folder
+
+
+@dataclass
+class Reading:
+    stamp: str = ""
+    is_due: bool = True  # read again even if the file has not changed
+    problem: str = ""
+    fingerprint: str = ""  # empty while there is no readable file
+    moved_at: float = 0  # when the fingerprint last changed
+    summary: str = ""
+    state: str = "active"
+    next: list[str] = field(default_factory=list)
+
+
+def last(folder: Folder) -> Reading:
+    return Reading(**folder.recall("reading", {}))
+
+
+def save(folder: Folder, reading: Reading) -> None:
+    folder.remember("reading", vars(reading))
+
+
+def make_due(folder: Folder) -> None:
+    """Call it in the transaction that leaves the file out of date, so that a crash cannot lose the write."""
+    with folder.db.transaction():
+        reading = last(folder)
+        reading.is_due = True
+        save(folder, reading)
