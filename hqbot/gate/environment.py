@@ -1,0 +1,36 @@
+"""The environment that checks run in: the caller's, never with the bot's secrets."""
+
+import os
+from collections.abc import Mapping
+
+from hqbot.projects.home import Folder
+
+# Hooks and commands that see it are running inside something that hqbot started, and stand aside.
+NESTED = "HQBOT_NESTED"
+_SECRETS = ("HQBOT_TELEGRAM_TOKEN", "HQBOT_PROXY")
+# What each client sets in the shell that it gives its model.
+_AGENT_MARKERS = ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX")
+# Enough to find a shell's tools again. Nothing else is stored, since the rest may hold keys.
+_TOOL_VARIABLES = (
+    *("PATH", "LANG", "VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION", "PYTHONPATH", "NVM_DIR"),
+    *("NODE_PATH", "VOLTA_HOME", "PNPM_HOME", "CARGO_HOME", "RUSTUP_HOME", "GOPATH", "GOROOT", "JAVA_HOME"),
+)
+
+
+def is_agents(env: Mapping[str, str]) -> bool:
+    return any(env.get(name) for name in (*_AGENT_MARKERS, NESTED))
+
+
+def remember(folder: Folder, env: Mapping[str, str]) -> None:
+    tools = {name: env[name] for name in _TOOL_VARIABLES if name in env}
+    if "PATH" in tools and tools != folder.recall("tools"):
+        folder.remember("tools", tools)
+
+
+def for_commands(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in env.items() if name.upper() not in _SECRETS} | {NESTED: "1"}
+
+
+def without_caller(folder: Folder) -> dict[str, str]:
+    """For runs from the chat or the clock: the bot's own, with the tools of the last shell seen in the project."""
+    return {**os.environ, **(folder.recall("tools") or folder.home.folder(folder.project).recall("tools", {}))}

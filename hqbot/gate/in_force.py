@@ -1,0 +1,168 @@
+"""The checks in force. An agent may add to them, but only the owner may change or remove one."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hqbot import files
+from hqbot.asks import ledger
+from hqbot.asks.kind import Choice, Kind
+from hqbot.asks.ledger import Answer, Ask
+from hqbot.documents import acceptance
+from hqbot.documents.acceptance import Check
+from hqbot.documents.message import Block, Message
+from hqbot.errors import HqError
+from hqbot.gate import objections, rule
+from hqbot.locales import t
+from hqbot.projects import sessions
+from hqbot.projects.home import Folder
+from hqbot.projects.sessions import Author
+from hqbot.store import events, outbox
+
+NAME = "ACCEPTANCE.md"
+
+
+@dataclass
+class InForce:
+    checks: list[Check] = field(default_factory=list)
+    written: list[Check] = field(default_factory=list)  # as the file last had them
+    problems: list[str] = field(default_factory=list)
+    disputed: list[str] = field(default_factory=list)  # ids whose change awaits the owner, or was refused
+    asked: str = ""  # the dispute that the owner was last asked about
+    stamp: str | None = None
+
+
+def last(folder: Folder) -> InForce:
+    stored: dict[str, Any] = folder.recall("checks", {})
+    for name in ("checks", "written"):
+        stored[name] = [Check(**check) for check in stored.get(name, [])]
+    return InForce(**stored)
+
+
+def sync(folder: Folder, *, vouched: bool = False) -> InForce:
+    """`vouched`: the owner is at the terminal, and no agent has been heard at work."""
+    path = folder.path / NAME
+    stamp = files.stamp(path)
+    known = last(folder)
+    if known.stamp == stamp or not folder.path.is_dir():
+        return known
+    if known.stamp is None and not folder.is_main:
+        sync(folder.home.folder(folder.project))
+    with folder.home.lock(f"acceptance-{folder.id}"):
+        stamp = files.stamp(path)
+        is_fresh = bool(stamp) and files.age(path) < files.CLOCK_TICK_SECONDS
+        try:
+            parsed = acceptance.parse(files.read(path) or "")
+        except HqError as error:
+            parsed, unreadable = None, str(error)
+        with folder.db.transaction():
+            known = last(folder)
+            if parsed is None:
+                known.problems = [unreadable]
+            else:
+                _take_in(folder, known, parsed, vouched=vouched, is_missing=not stamp)
+            known.stamp = "fresh" if is_fresh else stamp
+            folder.remember("checks", asdict(known))
+    return known
+
+
+def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, vouched: bool, is_missing: bool) -> None:
+    author, session = sessions.author(folder)
+    if known.stamp is None and folder.is_main:
+        known.checks = known.written = list(parsed.checks)
+    elif known.stamp is None:
+        known.checks, author = last(folder.home.folder(folder.project)).checks, "unknown"
+    known.problems = [problem.text for problem in parsed.problems]
+    if is_missing and not folder.is_main and not known.written:
+        return  # git did not bring the file, so the main folder's checks apply
+    if vouched and author == "unknown":
+        author = "owner"
+
+    old, before, new = (_by_id(checks) for checks in (known.checks, known.written, parsed.checks))
+    mistyped = {problem.id for problem in parsed.problems}
+    checks, disputed, notices = [], [], []
+    for check_id in new | old:
+        was, now = old.get(check_id), new.get(check_id)
+        is_owners = author == "owner" and _terms(now) != _terms(before.get(check_id))
+        if was and not now and check_id in mistyped:
+            checks.append(was)
+        elif is_owners or (_is_no_weaker(was, now) and (was or not _is_dangerous(folder, now))):
+            checks += [now] if now else []
+            notices += _describe(was, now)
+        else:
+            checks += [was] if was else []
+            disputed.append(check_id)
+    known.checks, known.written, known.disputed = checks, list(parsed.checks), disputed
+    if notices and known.stamp is not None:
+        heading = Block(t("checks.notice", project=folder.label), "heading")
+        outbox.post(folder.db, Message([heading, Block("\n".join(notices), "code")]))
+    _ask(folder, known, author, session)
+
+
+def _by_id(checks: Iterable[Check]) -> dict[str, Check]:
+    return {check.id: check for check in checks}
+
+
+def _terms(check: Check | None) -> tuple[str, str] | None:
+    return (check.tier, check.command) if check else None
+
+
+def _is_no_weaker(was: Check | None, now: Check | None) -> bool:
+    return was is None or (now is not None and now.command == was.command and now.tier in (was.tier, "quick"))
+
+
+def _is_dangerous(folder: Folder, check: Check | None) -> bool:
+    """Checks run outside the agent's sandbox, so one that it adds is judged like any of its commands."""
+    is_guarded = rule.mode(folder.project.policy, "command_guard", "guards") == "enforce"
+    return is_guarded and check is not None and objections.to_command(folder, check.command) is not None
+
+
+def _describe(was: Check | None, now: Check | None) -> list[str]:
+    if _terms(was) == _terms(now):
+        return []
+    return [f"{sign} {check.tier} {check.id} {check.command}" for sign, check in (("−", was), ("+", now)) if check]
+
+
+def _ask(folder: Folder, known: InForce, author: Author, session: str) -> None:
+    old, new = _by_id(known.checks), _by_id(known.written)
+    lines = [line for check_id in known.disputed for line in _describe(old.get(check_id), new.get(check_id))]
+    if (dispute := "\n".join(lines)) == known.asked:
+        return
+    known.asked = dispute
+    current = next(iter(ledger.open_in(folder, ChangedChecks.name)), None)
+    title = t("checks.title", ids=", ".join(known.disputed))
+    data = {"diff": dispute, "by_agent": author == "agent"}
+    if not dispute and current:
+        ledger.close(folder.db, current.id, "withdrawn", t("checks.restored"))
+    elif current:
+        ledger.revise(folder.db, current, title, data)
+    elif dispute:
+        ledger.create(folder, ChangedChecks.name, title, data, session=session)
+        events.record(folder.db, folder.id, ChangedChecks.name, "warn", dispute, session)
+
+
+class ChangedChecks(Kind):
+    name, icon = "checks", "🧪"
+
+    def body(self, folder: Folder, ask: Ask) -> list[Block]:
+        lead = t("checks.by_agent" if ask.data["by_agent"] else "checks.by_unknown")
+        return [Block(lead), Block(ask.data["diff"], "code")]
+
+    def choices(self, folder: Folder, ask: Ask) -> list[Choice]:
+        return [Choice("ok", t("asks.approve"), t("asks.approved")), Choice("keep", t("checks.keep"), t("checks.kept"))]
+
+    def sync(self, folder: Folder, ask: Ask) -> None:
+        sync(folder)
+
+    def apply(self, folder: Folder, ask: Ask, answer: Answer) -> None:
+        if answer.choice == "ok":
+            known = last(folder)
+            kept = [check for check in known.checks if check.id not in known.disputed]
+            known.checks = list((_by_id(known.written) | _by_id(kept)).values())
+            known.disputed, known.asked = [], ""
+            folder.remember("checks", asdict(known))
+
+    def tell(self, ask: Ask, answer: Answer) -> str:
+        if answer.choice == "ok":
+            return t("checks.tell_approved", ask=ask.label)
+        return " ".join(filter(None, [t("checks.tell_refused", ask=ask.label, diff=ask.data["diff"]), answer.text]))
