@@ -1,0 +1,194 @@
+"""Where every project stands, as plain values."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from hqbot.asks import items, ledger, reading
+from hqbot.asks.ledger import Ask
+from hqbot.desk.features import FEATURES
+from hqbot.documents.message import shortened
+from hqbot.errors import HqError
+from hqbot.gate import in_force, results
+from hqbot.gate.results import Standing, State
+from hqbot.gate.scan import scan
+from hqbot.locales import t
+from hqbot.projects import pauses, sessions
+from hqbot.projects.home import Folder, Home
+from hqbot.projects.registry import Project
+from hqbot.store import events
+
+DAY = 86400
+_IDLE_AFTER_SECONDS = DAY
+_IDLE_WITHIN_SECONDS = 7 * DAY
+
+
+@dataclass(frozen=True)
+class Row:
+    project: Project
+    state: str
+    summary: str
+    waiting: list[Ask]
+    blockers: list[Ask]
+    checks: list[Standing]
+    attention: list[str]
+    agents: list[str]
+
+    @property
+    def figures(self) -> list[str]:
+        counts = [f"{icon} {len(asks)}" for icon, asks in (("❓", self.waiting), ("⛔", self.blockers)) if asks]
+        return [*([] if self.state == "active" else [self.state]), *counts, tally(self.checks), *self.agents]
+
+    @property
+    def is_failing(self) -> bool:
+        return any(one.result and one.result.state == "failed" for one in self.checks)
+
+
+def todo(home: Home, project: Project | None = None) -> list[Ask]:
+    """The open asks, by project and number."""
+    for folder in home.folders(project):
+        scan(folder, "wait")
+    return open_asks(home, project)
+
+
+def open_asks(home: Home, project: Project | None = None) -> list[Ask]:
+    order = {one.id: index for index, one in enumerate([project] if project else home.registry.projects())}
+    leaving = "a.id IN (SELECT ask_id FROM items GROUP BY ask_id HAVING count(missing_since) = count(*))"
+    asks = [ask for ask in ledger.select(home.db, f"a.state = 'open' AND NOT {leaving}") if ask.project_id in order]
+    return sorted(asks, key=lambda ask: order[ask.project_id])
+
+
+def rows(home: Home, since: float | None = None) -> list[Row]:
+    """Incidents are counted from `since`, by default a day ago."""
+    since = since or time.time() - DAY
+    folders: dict[int, list[Folder]] = defaultdict(list)
+    for folder in home.folders():
+        scan(folder, "wait")
+        folders[folder.project.id].append(folder)
+    waiting = _by_project(ask for ask in open_asks(home) if ask.kind != items.BLOCKER)
+    held = "a.id IN (SELECT ask_id FROM items WHERE missing_since IS NULL)"
+    blockers = _by_project(ledger.select(home.db, f"a.kind = ? AND a.state != 'withdrawn' AND {held}", items.BLOCKER))
+    incidents, live = _incidents(home, since), [session for session in sessions.recent(home.db) if session.is_alive]
+    board = []
+    for project_id, (main, *worktrees) in folders.items():
+        known, checks = reading.last(main), standings(main)
+        attention = [*_attention(main, checks), *incidents[project_id]]
+        attention += [f"{folder.path.name}: {line}" for folder in worktrees for line in _feature_lines(folder)]
+        ids = {folder.id for folder in folders[project_id]}
+        agents = [_agent(session, waiting[project_id]) for session in live if session.folder_id in ids]
+        board.append(
+            Row(
+                main.project,
+                known.state,
+                known.summary,
+                waiting[project_id],
+                blockers[project_id],
+                checks,
+                attention,
+                agents,
+            )
+        )
+    return board
+
+
+def standings(folder: Folder) -> list[Standing]:
+    checks = in_force.last(folder).checks
+    latest = results.standing(folder, checks, None)
+    if not any(one.result for one in latest):
+        return latest
+    try:
+        return results.standing(folder, checks, folder.snapshots.take())
+    except HqError:
+        return latest
+
+
+def tally(checks: Sequence[Standing]) -> str:
+    """Such as "✅ 2/2", or "❌ 1 ✅ 1/3 stale"."""
+    counts = Counter(one.result.state for one in checks if one.result)
+    if not counts:
+        return t("board.not_run_yet") if checks else t("checks.none")
+    parts = [f"{results.ICONS[state]} {counts[state]}" for state in get_args(State)[1:] if counts[state]]
+    if counts["passed"]:
+        parts.append(f"{results.ICONS['passed']} {counts['passed']}/{len(checks)}")
+    if any(one.result and not one.is_current for one in checks):
+        parts.append(t("board.stale"))
+    return " ".join(parts)
+
+
+def age(seconds: float) -> str:
+    for unit, length in (("days", DAY), ("hours", 3600)):
+        if seconds >= length:
+            return t(f"board.{unit}", n=int(seconds // length))
+    return t("board.minutes", n=max(1, int(seconds // 60)))
+
+
+def _by_project(asks: Iterable[Ask]) -> dict[int, list[Ask]]:
+    grouped = defaultdict(list)
+    for ask in asks:
+        grouped[ask.project_id].append(ask)
+    return grouped
+
+
+def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
+    has_asked = any(ask.session == session.id for ask in waiting)
+    state = "working" if session.is_working else "waiting" if has_asked else "idle"
+    return t(f"board.agent_{state}", client=session.client_name)
+
+
+def _attention(folder: Folder, checks: Sequence[Standing]) -> Iterator[str]:
+    known, now = reading.last(folder), time.time()
+    if (until := pauses.paused_until(folder.home, folder.project)) is not None:
+        yield (
+            t("board.paused_until", time=f"{folder.home.settings.local(until):%m-%d %H:%M}")
+            if until
+            else t("board.paused")
+        )
+    if known.problem:
+        yield known.problem
+    yield from in_force.last(folder).problems
+    groups = {
+        "failed": [one for one in checks if one.result and one.result.state == "failed"],
+        "not_run": [one for one in checks if one.result and one.result.state == "not_run"],
+        "outdated": [one for one in checks if one.result and not one.is_current],
+        "never_run": [one for one in checks if not one.result],
+    }
+    for name, group in groups.items():
+        if group and (name == "failed" or known.state == "active"):
+            yield t(f"board.checks_{name}", ids=", ".join(one.check.id for one in group))
+    worked_at = folder.recall("worked_at", 0)
+    is_idle = worked_at - known.moved_at > _IDLE_AFTER_SECONDS and now - worked_at < _IDLE_WITHIN_SECONDS
+    if is_idle and known.fingerprint and known.state == "active":
+        yield t("board.idle", worked=age(now - worked_at), status=age(now - known.moved_at))
+    yield from _feature_lines(folder)
+
+
+def _feature_lines(folder: Folder) -> Iterator[str]:
+    for feature in FEATURES:
+        if feature.attention:
+            yield from feature.attention(folder)
+
+
+def _incidents(home: Home, since: float) -> dict[int, list[str]]:
+    project_of = {row["id"]: row["project_id"] for row in home.db.rows("SELECT id, project_id FROM folders")}
+    details: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for ticket in events.since(home.db, since, "gave-up", "missed", "error"):
+        details[project_of.get(ticket.folder_id, 0), ticket.outcome.replace("-", "_")].append(ticket.detail)
+    dropped = "a.state = 'withdrawn' AND a.kind = ? AND a.closed_at > ?"
+    for ask in ledger.select(home.db, dropped, items.QUESTION, since):
+        details[ask.project_id, "withdrawn"].append(ask.title)
+    lines = defaultdict(list)
+    for (project_id, what), texts in details.items():
+        lines[project_id].append(t(f"board.{what}", n=len(texts), last=shortened(texts[-1], 120)))
+    return lines
+
+
+def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> list[str]:
+    """What concerns the bot itself, or all projects at once."""
+    listing = home.registry.listing()
+    lines = [listing.problem] if listing.problem else []
+    active = sum(row.state == "active" for row in board)
+    if listing.wip_limit and active > listing.wip_limit:
+        lines.append(t("board.too_many_active", n=active, limit=listing.wip_limit))
+    return lines + _incidents(home, since or time.time() - DAY)[0]

@@ -1,0 +1,123 @@
+"""Adding a project to hqbot, and taking it away."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from hqbot import files
+from hqbot.asks import items, ledger
+from hqbot.documents.config import Level
+from hqbot.enrol import hooks, templates
+from hqbot.errors import HqError
+from hqbot.gate import changes, environment
+from hqbot.gate.scan import scan
+from hqbot.locales import t
+from hqbot.projects.home import Folder, Home
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    folder: Folder
+    written: list[str]
+    notes: list[str]
+
+
+def usable_folder(home: Home, path: Path) -> Path:
+    path = path.expanduser().resolve()
+    if not path.is_dir():
+        raise HqError(t("init.not_a_folder", path=path))
+    if path in (Path.home().resolve(), Path(path.anchor), home.path.resolve()):
+        raise HqError(t("init.too_wide", path=path))
+    return path
+
+
+def add(
+    home: Home,
+    path: Path,
+    env: Mapping[str, str],
+    *,
+    name: str = "",
+    level: Level | None = None,
+    with_hooks: bool = True,
+    check_lines: Sequence[str] = (),
+) -> Enrolled:
+    others = [project for project in home.registry.projects() if project.path != path]
+    if name and any(project.name.casefold() == name.casefold() for project in others):
+        raise HqError(t("init.name_taken", name=name))
+    written = templates.write_missing(path, name=name or path.name, owner=home.settings.owner_name, checks=check_lines)
+    if templates.ignore_private_files(path):
+        written.append(".gitignore")
+    notes = hooks.install(path, home.path) if with_hooks else []
+    _edit_config(home, path, {key: value for key, value in (("name", name), ("level", level)) if value})
+    folder = home.folder(home.registry.listing().projects[path])
+    if with_hooks:
+        folder.remember("hooked", any(hooks.installed(path, home.path).values()))
+    environment.remember(folder, env)
+    scan(folder, "read")
+    adopt(folder)
+    return Enrolled(folder, written, notes)
+
+
+def adopt(folder: Folder) -> None:
+    """Take a newly registered project's code as accepted, and let Codex find the hooks in a worktree."""
+    if not folder.path.is_dir():
+        return
+    if folder.is_main and not folder.recall("accepted"):
+        changes.accept(folder, changes.baseline_now(folder))
+    elif not folder.is_main and (folder.project.path / ".codex" / "hooks.json").is_file():
+        (folder.path / ".codex").mkdir(exist_ok=True)
+
+
+def remove(home: Home, folder: Folder) -> list[str]:
+    """The three files stay, and so does the project's history."""
+    notes = hooks.uninstall(folder.path) if folder.path.is_dir() else []
+    _edit_config(home, folder.path, None)
+    with home.db.transaction():
+        for name in ("hooked", "accepted", "checks", "reading", "status_text"):
+            folder.remember(name, None)
+        release_departed(home)
+    return notes
+
+
+def release_departed(home: Home) -> None:
+    """Withdraw the asks of projects that were unregistered and of worktrees that were deleted."""
+    busy = "SELECT folder_id FROM asks WHERE state = 'open' UNION SELECT folder_id FROM items"
+    for (folder_id,) in home.db.rows(busy):
+        folder = home.folder_by_id(folder_id)
+        if folder and (folder.is_main or folder.path.is_dir()):
+            continue
+        why = t("cards.worktree_gone" if folder else "cards.project_removed")
+        with home.db.transaction():
+            home.db.run("DELETE FROM items WHERE folder_id = ?", folder_id)
+            home.db.remember("reading", None, folder_id=folder_id)
+            for ask in ledger.select(home.db, "a.folder_id = ? AND a.state = 'open'", folder_id):
+                if holders := items.of_ask(home.db, ask):
+                    home.db.run("UPDATE asks SET folder_id = ? WHERE id = ?", holders[0].folder_id, ask.id)
+                else:
+                    ledger.close(home.db, ask.id, "withdrawn", why)
+
+
+def _edit_config(home: Home, path: Path, values: Mapping[str, str] | None) -> None:
+    """Set keys in the project's table of hq.toml, adding the table if need be. None removes it."""
+
+    def change(text: str) -> str:
+        bom = "\ufeff" * text.startswith("\ufeff")
+        document: Any = tomlkit.parse(text.removeprefix(bom))
+        tables = document.get("projects", [])
+        found = [index for index, table in enumerate(tables) if home.registry.resolve(table["path"]) == path]
+        if values is None:
+            for index in reversed(found):
+                del tables[index]
+        elif found:
+            tables[found[-1]].update(values)
+        elif tables:
+            tables.append({"path": str(path), **values})
+        else:
+            document["projects"] = [{"path": str(path), **values}]
+        return bom + tomlkit.dumps(document)
+
+    with home.lock("config"):
+        files.edit(home.registry.path, change)

@@ -1,0 +1,11 @@
+from hqbot.asks import questions
+from hqbot.gate import gave_up, in_force, stop_rules
+from hqbot.gate.feature import Feature
+
+FEATURES = [
+    Feature(kinds=list(questions.KINDS.values())),
+    Feature(rules=stop_rules.RULES, kinds=[gave_up.GaveUp(), in_force.ChangedChecks()]),
+]
+
+RULES = [rule for feature in FEATURES for rule in feature.rules]
+KINDS = {kind.name: kind for feature in FEATURES for kind in feature.kinds}
