@@ -1,0 +1,45 @@
+"""The commands, in the order that --help shows them."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from hqbot import __version__
+from hqbot.cli import answer, pause, project, report, run, verify
+from hqbot.locales import t
+
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "cli.panel_daily": [report.status, report.todo, answer.ok, answer.note, answer.undo, report.brief, verify.verify],
+    "cli.panel_setup": [project.init, project.remove, run.run],
+    "cli.panel_more": [pause.pause, pause.resume, project.protocol],
+}
+
+app = typer.Typer(
+    help=t("cli.help"),
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"hqbot {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help=t("cli.help_version"), callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+for panel, functions in _PANELS.items():
+    for function in functions:
+        app.command(help=t(f"help.{function.__name__}"), rich_help_panel=t(panel))(function)
+
+command = typer.main.get_command(app)

@@ -1,0 +1,78 @@
+"""The one error boundary of the terminal: a sentence for the user, and any trace in the log."""
+
+import io
+import logging
+import os
+import sqlite3
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from hqbot import logs, settings
+from hqbot.errors import HqError
+from hqbot.locales import t
+from hqbot.projects.home import Home
+from hqbot.redact import redact
+from hqbot.server.dialects import Reply
+
+if TYPE_CHECKING:
+    from hqbot.cli.terminal import Terminal
+
+_FAULT_EXIT = 2
+
+
+def run_here(arguments: list[str], key: str) -> int:
+    # Help texts are chosen as the commands are imported, so the language must be known first.
+    with suppress(HqError):
+        settings.load(settings.home_path())
+    from hqbot.cli.terminal import Terminal, open_home
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    columns = os.get_terminal_size().columns or 80 if sys.stdout.isatty() else 0
+    try:
+        cwd = Path.cwd()
+    except FileNotFoundError:
+        cwd = Path("/")
+    return (
+        _run(Terminal(cwd, os.environ, key, sys.stdout, sys.stderr, columns, open_home), arguments, in_bot=False) or 0
+    )
+
+
+def run_in_bot(home: Home, fields: list[str], env: Mapping[str, str]) -> Reply | None:
+    """None, for help, bad usage or settings other than the bot's, has the caller run it instead."""
+    from hqbot.cli.terminal import Terminal
+
+    key, cwd, columns, *arguments = fields
+    own = (name for name in env if name.startswith(settings.PREFIX) and name not in ("HQBOT_HOME", "HQBOT_NESTED"))
+    if "--help" in arguments or "-h" in arguments or any(env[name] != os.environ.get(name) for name in own):
+        return None
+    out, err = io.StringIO(), io.StringIO()
+    code = _run(Terminal(Path(cwd), env, key, out, err, int(columns), lambda: home), arguments, in_bot=True)
+    return None if code is None else Reply(code, out.getvalue(), err.getvalue())
+
+
+def _run(terminal: "Terminal", arguments: list[str], *, in_bot: bool) -> int | None:
+    from hqbot.cli.app import command
+
+    try:
+        code = command.main(arguments, "hqbot", obj=terminal, standalone_mode=not in_bot)
+        return code if isinstance(code, int) else 0
+    except typer.TyperException:
+        return None
+    except HqError as error:
+        terminal.complain(redact(str(error)))
+    except (OSError, sqlite3.OperationalError) as error:
+        terminal.complain(t("cli.system_error", cause=error))
+    except Exception as error:
+        with suppress(OSError):
+            if not in_bot:
+                logs.start(settings.home_path(), to_terminal=False)
+            logging.getLogger(__name__).exception("hqbot %s failed", arguments[:1])
+        terminal.complain(t("cli.internal_error", cause=redact(repr(error)), log=logs.path(settings.home_path())))
+    return _FAULT_EXIT

@@ -1,0 +1,74 @@
+"""What agents run: `hook.py HOME CLIENT EVENT`. It forwards bytes to the bot and decides nothing.
+
+It runs on every tool call, so it imports only built-in modules: `socket` and `json` alone would double its cost.
+Whatever goes wrong, it prints nothing and the agent goes on.
+"""
+
+import _socket
+import posix
+import sys
+
+SOCKET = "hqbot.sock"
+MISSED = "missed-hooks"
+# A live bot sends a byte every second while it works, so this much silence means that it is frozen.
+_SILENCE_SECONDS = 4
+_MOST_BYTES = 16 * 1024 * 1024 + 1
+_MOST_MISSED_BYTES = 4 * 1024 * 1024
+
+
+def exchange(home: str, route: str, payload: bytes) -> tuple[int, bytes, bytes]:
+    """Returns the exit code, stdout and stderr that the bot asks for. Raises OSError or ValueError without them."""
+    environment = b"\0".join(name + b"=" + value for name, value in posix.environ.items())
+    body = environment + b"\0\0" + payload
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        connection.settimeout(_SILENCE_SECONDS)
+        _connect(connection, home)
+        connection.sendall(f"POST {route} HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
+        reply = b"".join(iter(lambda: connection.recv(65536), b""))
+    finally:
+        connection.close()
+    code, out, err, _ = reply.partition(b"\r\n\r\n")[2].split(b"\0")
+    return int(code), out, err
+
+
+def _connect(connection: _socket.socket, home: str) -> None:
+    # By a relative name, since a socket's path may not be much longer than 100 bytes.
+    start = posix.getcwd()
+    posix.chdir(home)
+    try:
+        connection.connect(SOCKET)
+    finally:
+        posix.chdir(start)
+
+
+def _note_missed(home: str, event: str) -> None:
+    with open(f"{home}/{MISSED}", "ab") as file:
+        if file.tell() < _MOST_MISSED_BYTES:
+            file.write(event.encode() + b"\t" + posix.getcwdb() + b"\n")
+
+
+def main(home: str, client: str, event: str) -> int:
+    payload = sys.stdin.buffer.read(_MOST_BYTES)
+    while sys.stdin.buffer.read(1 << 20):  # a client that cannot finish writing reports an error
+        pass
+    if b"HQBOT_NESTED" in posix.environ:
+        return 0
+    try:
+        code, out, err = exchange(home, f"/hook/{client}/{event}", payload)
+    except (OSError, ValueError):
+        if event in ("UserPromptSubmit", "PreToolUse", "Stop"):
+            _note_missed(home, event)
+        return 0
+    sys.stdout.buffer.write(out)
+    sys.stdout.flush()
+    sys.stderr.buffer.write(err)
+    sys.stderr.flush()
+    return code
+
+
+if __name__ == "__main__":
+    try:
+        posix._exit(main(*sys.argv[1:]))
+    except Exception:
+        posix._exit(0)

@@ -1,0 +1,128 @@
+"""HTTP on a Unix socket, for the hook and for terminal commands. hook.py shows the other side."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from aiohttp import web
+
+from hqbot import hook, limits
+from hqbot.asks import mail
+from hqbot.desk.features import RULES
+from hqbot.gate import engine
+from hqbot.gate.event import Verdict
+from hqbot.locales import t
+from hqbot.news import News
+from hqbot.projects.home import Home
+from hqbot.server import dialects
+from hqbot.server.dialects import Reply
+from hqbot.store import events
+
+# Runs a terminal command from its request fields and environment. None leaves it to the caller.
+RunCommand = Callable[[Home, list[str], Mapping[str, str]], Reply | None]
+T = TypeVar("T")
+
+_HEARTBEAT_SECONDS = 1
+_ENVIRONMENT_BYTES = 4 * limits.MIB
+log = logging.getLogger(__name__)
+
+
+class _Exchange:
+    def __init__(self, request: web.Request) -> None:
+        self._request = request
+        self.response = web.StreamResponse()
+
+    @property
+    def is_open(self) -> bool:
+        return self._request.transport is not None and not self._request.transport.is_closing()
+
+    async def read(self) -> tuple[dict[str, str], bytes]:
+        environment, _, payload = (await self._request.read()).partition(b"\0\0")
+        return {
+            name: value
+            for name, _, value in (pair.partition("=") for pair in os.fsdecode(environment).split("\0"))
+            if name
+        }, payload
+
+    async def attend(self, work: Awaitable[T]) -> T:
+        """Wait for it, showing the caller meanwhile that the bot is not frozen."""
+        task = asyncio.ensure_future(work)
+        while not (await asyncio.wait([task], timeout=_HEARTBEAT_SECONDS))[0]:
+            await self.write(b"\n")
+        return task.result()
+
+    async def write(self, data: bytes) -> None:
+        with suppress(ConnectionError):
+            await self.response.prepare(self._request)
+            await self.response.write(data)
+
+    async def reply(self, reply: Reply) -> None:
+        fields = (str(reply.code), reply.out, reply.err, "")
+        await self.write("\0".join(field.replace("\0", "") for field in fields).encode(errors="replace"))
+
+
+class Server:
+    def __init__(self, home: Home, news: News, run_command: RunCommand) -> None:
+        self._home, self._news, self._run_command = home, news, run_command
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        """The process must be in its home folder, whose mode keeps other users out."""
+        app = web.Application(client_max_size=limits.HOOK_PAYLOAD_BYTES + _ENVIRONMENT_BYTES)
+        app.add_routes([web.post("/hook/{client}/{event}", self._hook), web.post("/command", self._command)])
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        await web.UnixSite(runner, hook.SOCKET, backlog=512).start()
+        os.chmod(hook.SOCKET, 0o600)
+        try:
+            yield
+        finally:
+            (self._home.path / hook.SOCKET).unlink(missing_ok=True)
+            await runner.cleanup()
+
+    async def _hook(self, request: web.Request) -> web.StreamResponse:
+        exchange, name = _Exchange(request), request.match_info["event"]
+        env, payload = await exchange.read()
+        if not exchange.is_open:  # it gave up on a frozen bot, and has noted that itself
+            return exchange.response
+        verdict = await exchange.attend(
+            asyncio.to_thread(self._judge, request.match_info["client"], name, payload, env)
+        )
+        if wait := verdict.wait:
+            decided = None
+            try:
+                with self._news.subscription() as news:
+                    while exchange.is_open and not (decided := await exchange.attend(asyncio.to_thread(wait.poll))):
+                        await news.wait(_HEARTBEAT_SECONDS)
+                        await exchange.write(b"\n")
+            finally:
+                if decided is None:
+                    await asyncio.to_thread(wait.abandon)
+            verdict = decided or Verdict()
+        await exchange.reply(dialects.render(name, verdict))
+        if verdict.letters and exchange.is_open:
+            await asyncio.to_thread(mail.mark_told, self._home.db, verdict.letters)
+        return exchange.response
+
+    def _judge(self, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
+        try:
+            if len(payload) > limits.HOOK_PAYLOAD_BYTES:
+                raise ValueError(t("gate.payload_too_large", mib=limits.HOOK_PAYLOAD_BYTES // limits.MIB))
+            return engine.judge(self._home, dialects.parse(client, name, payload, env), RULES)
+        except Exception as error:
+            log.exception("%s hook failed", name)
+            events.record(self._home.db, 0, "gate", "error", t("gate.hook_failed", event=name, cause=error))
+            return Verdict()
+
+    async def _command(self, request: web.Request) -> web.StreamResponse:
+        exchange = _Exchange(request)
+        env, payload = await exchange.read()
+        fields = os.fsdecode(payload).split("\0")
+        if exchange.is_open and (
+            reply := await exchange.attend(asyncio.to_thread(self._run_command, self._home, fields, env))
+        ):
+            await exchange.reply(reply)
+        return exchange.response

@@ -1,0 +1,122 @@
+"""Answers from the chat: buttons, their typed twins, replies, and /ok, /note and /undo."""
+
+import re
+import time
+from dataclasses import replace
+
+from telegram import Message as ChatMessage
+
+from hqbot.asks import ledger
+from hqbot.asks.ledger import COMMENT, Ask
+from hqbot.desk import answers
+from hqbot.documents.message import Block, Message, shortened
+from hqbot.errors import HqError
+from hqbot.locales import t
+from hqbot.projects.home import Home
+from hqbot.store import outbox
+from hqbot.telegram.posts import Post, Posts
+from hqbot.telegram.request import Command, Request
+
+ACTION = re.compile(r"([a-z]+\d*)_([a-z0-9]{5})")
+_PROMPT_SECONDS = 10 * 60
+
+
+def seen(home: Home, token: str) -> Ask:
+    found = ledger.by_token(home.db, token)
+    if found is None:
+        raise HqError(t("chat.unknown_card"))
+    return replace(found[0], revision=found[1])
+
+
+def press(request: Request, name: str, token: str) -> str:
+    ask = seen(request.home, token)
+    if name != COMMENT:
+        return answers.press(request.home, ask, name, key=request.key)
+    if request.text:
+        return comment(request, ask)
+    answers.check_current(request.home, ask)
+    prompt = Block(t("chat.prompt", ask=ask.label, title=shortened(ask.title, 80)))
+    with request.home.db.transaction():
+        outbox.post(
+            request.home.db, Message([prompt], reply_hint=t("chat.prompt_hint")), topic=f"prompt:{token}:{request.key}"
+        )
+        request.home.db.remember("prompt", {"token": token, "until": time.time() + _PROMPT_SECONDS})
+    return ""
+
+
+def comment(request: Request, ask: Ask) -> str:
+    request.home.db.remember("prompt", None)
+    return answers.choose(request.home, ask, COMMENT, via="telegram", key=request.key, text=request.text)
+
+
+def commented_ask(request: Request, posts: Posts, replied_to: ChatMessage | None) -> Ask | None:
+    """What a plain message comments on: the card or prompt it replies to, or else a prompt just shown."""
+    if replied_to is None:
+        prompt = request.home.db.recall("prompt")
+        is_awaited = prompt and (request.sent_at or 0) < prompt["until"]
+        return seen(request.home, prompt["token"]) if is_awaited else None
+    post = posts.of_message(replied_to.message_id)
+    if post and post.topic.startswith("prompt:"):
+        return seen(request.home, post.topic.split(":")[1])
+    token = _token_on(replied_to) or (post and post.token)
+    if not token:
+        return None
+    ask = seen(request.home, token)
+    adopt_stray(request.home, posts, replied_to.message_id, ask)
+    return _as_of(request, ask)
+
+
+def adopt_stray(home: Home, posts: Posts, message_id: int, ask: Ask) -> None:
+    """A send that timed out may have arrived after all. Once that copy is used, it is kept up to date too."""
+    if posts.of_message(message_id) is None:
+        posts.save(Post(message_id, outbox.card_topic(ask.id), f"stray:{message_id}", 0, "", ask.token))
+        outbox.redraw_card(home.db, ask.id)
+
+
+def _token_on(message: ChatMessage) -> str:
+    rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
+    actions = (ACTION.fullmatch(str(button.callback_data)) for row in rows for button in row)
+    return next((action[2] for action in actions if action), "")
+
+
+def _as_of(request: Request, ask: Ask) -> Ask:
+    """Text typed before the ask's last change was about an earlier revision. Telegram dates are whole seconds."""
+    is_earlier = ask.revision > 1 and request.sent_at is not None and request.sent_at < int(ask.revised_at)
+    return replace(ask, revision=0) if is_earlier else ask
+
+
+def _named(request: Request, reference: str) -> Ask:
+    return _as_of(request, answers.find(request.home, reference))
+
+
+def _ok(request: Request) -> None:
+    if not request.words:
+        raise HqError(t("chat.usage_ok"))
+    lines = []
+    for word in request.words:
+        try:
+            lines.append(
+                answers.choose(request.home, _named(request, word), "ok", via="telegram", key=f"{request.key}:{word}")
+            )
+        except HqError as error:
+            lines.append(f"⚠️ {error}")
+    request.reply("\n".join(lines))
+
+
+def _note(request: Request) -> None:
+    if len(words := request.text.split(maxsplit=1)) < 2:
+        raise HqError(t("chat.usage_note"))
+    request.reply(comment(replace(request, text=words[1]), _named(request, words[0])))
+
+
+def _undo(request: Request) -> None:
+    if len(request.words) != 1:
+        raise HqError(t("chat.usage_undo"))
+    request.reply(answers.undo(request.home, _named(request, request.text), key=request.key))
+
+
+COMMANDS = [
+    Command("ok", _ok, "chat.menu_ok"),
+    Command("note", _note, "chat.menu_note"),
+    Command("undo", _undo, "chat.menu_undo"),
+]

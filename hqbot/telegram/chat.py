@@ -1,0 +1,110 @@
+"""Works out what one of the owner's updates asks for, and does it."""
+
+import logging
+import re
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from telegram import Update
+
+from hqbot.documents.message import Block, Message
+from hqbot.errors import HqError
+from hqbot.locales import t
+from hqbot.projects.home import Home
+from hqbot.projects.process import Interrupted
+from hqbot.store import events
+from hqbot.telegram import answering, poller
+from hqbot.telegram.commands import COMMANDS
+from hqbot.telegram.posts import Posts
+from hqbot.telegram.request import Command, Request
+
+_COMMAND = re.compile(r"(?is)(/|hqbot\s+)(\w+)(?:@\w+)?(?:\s+(.*))?")
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Toast:
+    text: str = ""
+    is_refusal: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    request: Request
+    work: Callable[[], str | None]  # may return a sentence on what it did
+    is_slow: bool = False
+
+    def run(self) -> Toast:
+        """Raises only what a later attempt may get past."""
+        is_awaited_tap = self.request.sent_at is None and not self.is_slow
+        try:
+            toast = Toast(self.work() or "")
+        except (Interrupted, sqlite3.OperationalError):
+            raise
+        except HqError as error:
+            toast = Toast(f"⚠️ {error}", is_refusal=True)
+        except Exception as error:
+            log.exception("A chat command failed")
+            events.record(self.request.home.db, 0, "chat", "error", repr(error))
+            toast = Toast(t("chat.failed"), is_refusal=True)
+        if toast.text and not is_awaited_tap:
+            self.request.reply(toast.text)
+        return toast
+
+
+def is_from(owner_id: int, update: Update) -> bool:
+    user, chat = update.effective_user, update.effective_chat
+    return user is not None and user.id == owner_id and (chat is None or chat.id == owner_id)
+
+
+def job_for(home: Home, posts: Posts, update: Update) -> Job:
+    request = Request(home, "", poller.key_of(update), None)
+    if tap := update.callback_query:
+        name, _, rest = (tap.data or "").partition(" ")
+        if action := answering.ACTION.fullmatch(name):
+            message_id = tap.message.message_id if tap.message else None
+            return Job(request, partial(_tap, request, posts, message_id, *action.groups()))
+        return _command(COMMANDS.get(name), replace(request, text=rest))
+
+    message = update.effective_message
+    assert message
+    request = replace(request, text=(message.text or "").strip(), sent_at=message.date.timestamp())
+    if update.edited_message:
+        return Job(request, lambda: t("chat.edit_ignored"))
+    if not request.text:
+        return Job(request, lambda: t("chat.text_only"))
+    # In a reply, text that merely looks like a command, such as a path, is a comment.
+    if typed := _COMMAND.fullmatch(request.text):
+        name, named = typed[2].lower(), replace(request, text=typed[3] or "")
+        command = COMMANDS.get("help" if name == "start" else name)
+        if typed[1] == "/" and (action := answering.ACTION.fullmatch(name)):
+            return Job(named, partial(answering.press, named, *action.groups()))
+        if command and command.menu and (typed[1] == "/" or not message.reply_to_message):
+            return _command(command, named)
+        if typed[1] == "/" and not message.reply_to_message:
+            return _command(None, request)
+
+    def comment() -> str | None:
+        ask = answering.commented_ask(request, posts, message.reply_to_message)
+        return answering.comment(request, ask) if ask else _not_understood(request)
+
+    return Job(request, comment)
+
+
+def _tap(request: Request, posts: Posts, message_id: int | None, name: str, token: str) -> str:
+    if message_id:
+        answering.adopt_stray(request.home, posts, message_id, answering.seen(request.home, token))
+    return answering.press(request, name, token)
+
+
+def _command(command: Command | None, request: Request) -> Job:
+    if command is None:
+        return Job(request, lambda: _not_understood(request))
+    return Job(request, lambda: command.run(request), command.is_slow)
+
+
+def _not_understood(request: Request) -> str:
+    request.reply(Message([Block(t("chat.not_understood"), "commands")]))
+    return ""
