@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hqbot import __version__
-from hqbot.cli import answer, pause, project, report, run, verify
+from hqbot.cli import answer, guards, handoff, pause, project, report, run, setup, steering, tasks, verify
 from hqbot.locales import t
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
@@ -41,5 +41,9 @@ def _options(
 for panel, functions in _PANELS.items():
     for function in functions:
         app.command(help=t(f"help.{function.__name__}"), rich_help_panel=t(panel))(function)
+for panel, module in (("cli.panel_setup", setup), *(("cli.panel_more", m) for m in (steering, guards, tasks))):
+    for function, text in module.COMMANDS.items():
+        app.command(help=text, rich_help_panel=t(panel))(function)
+app.add_typer(handoff.app, name="handoff", rich_help_panel=t("cli.panel_more"))
 
 command = typer.main.get_command(app)

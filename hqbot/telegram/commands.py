@@ -1,6 +1,6 @@
 from hqbot.documents.message import Block, Message
 from hqbot.locales import t
-from hqbot.telegram import answering, checks, reports
+from hqbot.telegram import answering, checks, guards, reports, steering, tasks
 from hqbot.telegram.request import Command, Request
 
 
@@ -18,7 +18,10 @@ COMMANDS = {
     for command in (
         *reports.COMMANDS,
         *checks.COMMANDS,
+        *steering.COMMANDS,
+        *tasks.COMMANDS,
         *answering.COMMANDS,
+        *guards.COMMANDS,
         Command("help", _help, "chat.menu_help"),
     )
 }

@@ -1,0 +1,3 @@
+from collections.abc import Callable
+
+COMMANDS: dict[Callable[..., None], str] = {}

@@ -1,0 +1,3 @@
+from hqbot.gate.feature import Feature
+
+FEATURE = Feature()

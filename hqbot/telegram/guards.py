@@ -1,0 +1,3 @@
+from hqbot.telegram.request import Command
+
+COMMANDS: list[Command] = []
