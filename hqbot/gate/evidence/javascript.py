@@ -78,6 +78,8 @@ def _skip(node: Node, names: list[str], calls: list[list[Node]], body: Node | No
 def _inspect(node: Node, discarded: bool, function: Node) -> Claim | Call | None:
     if node.type in ("throw_statement", "satisfies_expression"):
         return Claim(Form.REAL)
+    if node.type == "variable_declarator" and field(node, "type") and text(field(node, "name")).startswith("_"):
+        return Claim(Form.REAL)  # the compiler checks the type
     if node.type == "identifier":
         return Call(text(node))
     if node.type not in ("call_expression", "member_expression"):
@@ -102,6 +104,8 @@ def _inspect(node: Node, discarded: bool, function: Node) -> Claim | Call | None
         return Claim(Form.REAL)
     # `done` fails its test if it gets an error, or if the callback that holds it is never run.
     handed_on = any(text(argument) in handles for argument in arguments if argument.type == "identifier")
+    if handed_on and context.startswith("{") and sounds_like_a_check(name, discarded):
+        return Claim(Form.REAL)  # as in `check(equal, x)`, whose assertion is a parameter
     waits = handed_on or (names == [context] and bool(arguments)) or _ends_in(arguments, context)
     presumed = sounds_like_a_check(name, discarded) or (waits and name not in ("setTimeout", "test"))
     return Call(name, ".".join(names[:-1]), presumed, discarded)

@@ -33,12 +33,17 @@ def _cases(root: Node) -> Iterator[Case]:
             if definition.type == "class_definition":
                 if "Test" in name or "Test" in text(field(definition, "superclasses")):
                     scopes.append((body, name, skip))
-            elif name.startswith("test") and not any(map(_NOT_A_TEST.search, names)):
+            elif name.startswith("test") and not any(map(_NOT_A_TEST.search, names)) and not _computes(definition):
                 statements = [part for s in parts(body) if s.type == "expression_statement" for part in parts(s)]
                 skip = skip or next(filter(None, map(_skip, statements)), None)
                 vouched = any(re.search(r"assert|raises|compar|check|snapshot|benchmark", name) for name in names)
                 docstring = text(statements[0]) if statements and statements[0].type == "string" else ""
                 yield Case(name, node, body, group, skip, vouched, docstring)
+
+
+def _computes(function: Node) -> bool:
+    """`def test_odd(n) -> bool` is a predicate that happens to be named like a test."""
+    return text(field(function, "return_type")) not in ("", "None") and bool(_parameters(function) - {"self"})
 
 
 def _marked(scope: Node | None) -> Skip | None:

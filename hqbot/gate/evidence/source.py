@@ -18,6 +18,7 @@ Helper = tuple["Source", Node]
 LANGUAGES = (python.LANGUAGE, javascript.LANGUAGE, go.LANGUAGE, rust.LANGUAGE)
 _NOT_OURS = re.compile(r"(^|/)(node_modules|vendor|third_party|site-packages|testdata|_*fixtures_*)/")
 _TEST_SUPPORT = re.compile(r"(^|[/._-])((conf)?test(s|ing|utils?|lib)?|specs?|helpers?|support|assert\w*)[/._-]")
+_LONGEST_COMMENT_LINES = 30
 _OWN = ("", "self", "cls", "this", "Self")
 
 
@@ -44,7 +45,8 @@ class Source:
 
     def comments(self, first: int, last: int) -> list[str]:
         """The comments on these lines and in the block just above them."""
-        while first - 1 in self._comments:
+        highest = first - _LONGEST_COMMENT_LINES
+        while first > highest and first - 1 in self._comments:
             first -= 1
         return list(dict.fromkeys(self._comments[n] for n in range(first, last + 1) if n in self._comments))
 

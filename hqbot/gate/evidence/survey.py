@@ -45,7 +45,9 @@ def survey(language: Language, function: Node, body: Node | None, *, is_test: bo
         seen = language.inspect(node, discarded, function)
         if isinstance(seen, Claim):
             if futility == "unreachable" or (futility and seen.throws):
-                found.futile.append((futility, node))
+                # Raising an error in order to catch it is how a test gets hold of one.
+                if node.type not in ("raise_statement", "throw_statement"):
+                    found.futile.append((futility, node))
             else:
                 claims.append((seen, node))
             continue

@@ -8,6 +8,9 @@ from importlib import import_module
 from tree_sitter import Language, Node, Parser
 
 COMMENTS = ("comment", "line_comment", "block_comment")
+# The Python grammar overruns a buffer and kills the process at some 400 levels of indentation. Python allows 100.
+_MOST_INDENTS = 300
+_INDENT = re.compile(rb"[\r\n](?:[ \t\f]|\\\r?\n)*")
 
 
 @cache
@@ -17,6 +20,8 @@ def _grammar(name: str) -> Language:
 
 
 def parse(grammar: str, content: bytes) -> Node:
+    if grammar == "python" and len(set(_INDENT.findall(content))) > _MOST_INDENTS:
+        content = b""
     return Parser(_grammar(grammar)).parse(content).root_node
 
 

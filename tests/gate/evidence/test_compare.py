@@ -104,3 +104,17 @@ def test_only_the_projects_own_test_files_are_read():
     ours = ["tests/test_a.py", "app/tests.py", "a.spec.tsx", "test/a.mjs", "a_test.go", "src/lib.rs"]
     others = ["app.py", "tests/conftest.py", "latest.js", "a.go", "test/a.md", "node_modules/a/test/a.js"]
     assert [path for path in ours + others if may_hold_tests(path)] == ours
+
+
+def test_indentation_deeper_than_python_allows_is_not_parsed():
+    ladder = "".join(f"{' ' * depth}if x:\n" for depth in range(1, 700))
+    assert kinds(None, f"def test_a():\n{ladder}{' ' * 700}f('a')\n") == []
+
+
+def test_a_predicate_named_like_a_test_is_none():
+    assert kinds(None, "def test_odd(n: int) -> bool:\n    return n % 2 == 1\n", "app/tests.py") == []
+
+
+def test_an_assertion_handed_to_a_helper_counts():
+    source = "function check(is, x) { is(x, 1) }\ntest('a', ({ same }) => { check(same, f()) })"
+    assert kinds(None, source, "a.test.js") == []
