@@ -88,6 +88,9 @@ class Server:
         env, payload = await exchange.read()
         if not exchange.is_open:  # it gave up on a frozen bot, and has noted that itself
             return exchange.response
+        if dialects.is_probe(payload):
+            await exchange.reply(dialects.PROBE_REPLY)
+            return exchange.response
         verdict = await exchange.attend(
             asyncio.to_thread(self._judge, request.match_info["client"], name, payload, env)
         )
