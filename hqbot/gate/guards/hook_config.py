@@ -1,0 +1,50 @@
+"""The files through which an agent could switch hqbot off."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hqbot import files
+from hqbot.enrol import entries, hook_file
+from hqbot.errors import HqError
+from hqbot.projects.home import Folder
+
+IN_PROJECT = (*entries.FILES.values(), ".claude/settings.json", ".codex/config.toml")
+
+
+def paths(folder: Folder, env: Mapping[str, str]) -> list[Path]:
+    """A worktree's agents also read the main checkout's files."""
+    user = Path(env.get("HOME") or Path.home())
+    claude = Path(env.get("CLAUDE_CONFIG_DIR") or user / ".claude")
+    codex = Path(env.get("CODEX_HOME") or user / ".codex")
+    roots = dict.fromkeys([folder.path, folder.project.path])
+    in_project = [root / name for root in roots for name in IN_PROJECT]
+    return [*in_project, claude / "settings.json", codex / "hooks.json", codex / "config.toml"]
+
+
+def supports(folder: Folder, env: Mapping[str, str]) -> dict[str, list[str]]:
+    """By file, each thing in it that hqbot's hooks rest on. Permissions and other settings are not among them."""
+    launcher = folder.home.path / entries.LAUNCHER
+    found = {str(path): _supports(path) for path in paths(folder, env)}
+    return found | {str(launcher): ["runs"] if os.access(launcher, os.X_OK) else []}
+
+
+def _supports(path: Path) -> list[str]:
+    try:
+        text = (files.read(path) or "").removeprefix("\ufeff").strip()
+        if path.suffix == ".toml":
+            features: Any = tomllib.loads(text).get("features")
+            return [] if isinstance(features, dict) and features.get("hooks") is False else ["enabled"]
+        ours = [
+            f"{event} {group.get('matcher') or '*'} {handler['command']} {handler.get('timeout')}"
+            for event, groups in hook_file.read(path).items()
+            for group in groups
+            for handler in group.get("hooks", [])
+            if entries.is_ours(handler)
+        ]
+        return ours if json.loads(text or "{}").get("disableAllHooks") else [*ours, "enabled"]
+    except (HqError, ValueError):  # a client takes nothing from a broken file, neither a hook nor a switch
+        return ["enabled"]
