@@ -1,17 +1,18 @@
 """The two kinds of ask that live in STATUS.md: ❓ questions and ⛔ blockers."""
 
-from hqbot.asks import items, ledger, marks, reading, status_file
+from hqbot.asks import items, ledger, marks, pictures, precedents, reading, status_file
 from hqbot.asks.items import UNMARKED, Claim
 from hqbot.asks.kind import Choice, Kind, button
 from hqbot.asks.ledger import Answer, Ask
 from hqbot.asks.reading import Reading
-from hqbot.documents.message import Block, Button
+from hqbot.documents.message import Attachment, Block, Button, shortened
 from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.store import outbox
 
-_MINE, _NOT_MINE = "mine", "notmine"
+_MINE, _NOT_MINE, _RECORD, _SAME = "mine", "notmine", "record", "same"
+_DECISION_CHARACTERS = 600
 
 
 class _Item(Kind):
@@ -33,6 +34,12 @@ class _Item(Kind):
         if cause := ask.data.get("unwritten"):
             lines += ["", t("asks.unwritten", cause=cause)]
         return [Block(line, "code" if line.startswith(("```", "~~~")) else "text") for line in lines]
+
+    def attachments(self, folder: Folder, ask: Ask) -> list[Attachment]:
+        data = ask.data
+        options = (option["text"] for option in data["options"])
+        lines = [ask.title, *data["details"], *options, data["check"], data["expect"], data["suggest"]]
+        return pictures.named_in("\n".join(lines), folder.path)
 
     def buttons(self, folder: Folder, ask: Ask) -> list[Button]:
         if not _claimed(folder, ask):
@@ -78,7 +85,31 @@ class Question(_Item):
             text = f"{option['label']}. {option['text']}"
             label = f"⭐ {text}" if option["recommended"] else text
             choices.append(Choice(f"{marks.OPTION}{index}", label, t("asks.chosen"), text, alone=True))
+        if before := precedents.closest(folder, ask):
+            text = t("precedents.same_text", id=before.id, title=before.title)
+            name = _SAME + before.id.removeprefix("D-")
+            choices.append(Choice(name, t("precedents.same"), t("precedents.same_done"), text, alone=True))
         return [*choices, Choice(marks.APPROVE, t("asks.approve"), t("asks.approved"))]
+
+    def body(self, folder: Folder, ask: Ask) -> list[Block]:
+        blocks = super().body(folder, ask)
+        if "decision" in ask.data:
+            key = "precedents.recorded" if precedents.is_recorded(folder, ask) else "precedents.outdated"
+            blocks += [Block(), Block(t(key, id=ask.data["decision"]))]
+        elif ask.state == "open" and (before := precedents.closest(folder, ask)):
+            blocks += [Block(), Block(t("precedents.before", id=before.id, title=before.title))]
+            blocks += [Block(shortened(before.body, _DECISION_CHARACTERS))] if before.body else []
+        return blocks
+
+    def buttons(self, folder: Folder, ask: Ask) -> list[Button]:
+        answers = ledger.answers(folder.db, ask)
+        is_news = answers and not answers[-1].choice.startswith(_SAME) and not precedents.is_recorded(folder, ask)
+        return super().buttons(folder, ask) + ([button(ask, _RECORD, t("precedents.record"))] if is_news else [])
+
+    def act(self, folder: Folder, ask: Ask, name: str) -> str:
+        if name == _RECORD:
+            return t("precedents.recorded", id=precedents.record(folder, ask))
+        return super().act(folder, ask, name)
 
 
 class Blocker(_Item):
