@@ -7,7 +7,7 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hqbot import limits
@@ -52,7 +52,7 @@ def write(path: Path, text: str, *, mode: int | None = None, replacing: str | No
         kept_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o644
         if not kept_mode & stat.S_IWUSR:  # a rename would go through, against the user's wish
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".hqbot-", suffix=".tmp")
+        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".hqbot-{target.name}-", suffix=".tmp")
         try:
             with open(descriptor, "wb") as file:
                 file.write(text.encode())
@@ -66,6 +66,14 @@ def write(path: Path, text: str, *, mode: int | None = None, replacing: str | No
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise HqError(t("files.unwritable", name=path.name, cause=error.strerror)) from error
+
+
+def remove_drafts(path: Path) -> None:
+    """Clear away what a killed `write` left. The caller must be this file's only writer."""
+    target = path.resolve()
+    with suppress(OSError):
+        for draft in target.parent.glob(f".hqbot-{target.name}-*.tmp"):
+            draft.unlink()
 
 
 def edit(path: Path, change: Callable[[str], str], *, mode: int | None = None) -> bool:

@@ -27,6 +27,7 @@ class News:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._subscriptions: set[Subscription] = set()
+        self._expected: set[asyncio.Future[None]] = set()
 
     def announce(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
@@ -35,6 +36,22 @@ class News:
     def _wake_all(self) -> None:
         for subscription in self._subscriptions:
             subscription.event.set()
+
+    @contextmanager
+    def expected(self, seconds: float) -> Iterator[None]:
+        """Wraps work that may bring more news. Nobody waits for it longer than this."""
+        self._expected.add(ended := self._loop.create_future())
+        ended.add_done_callback(self._expected.discard)
+        self._loop.call_later(seconds, ended.cancel)
+        try:
+            yield
+        finally:
+            ended.cancel()
+
+    async def complete(self) -> None:
+        """Wait for the news that is now on its way."""
+        if self._expected:
+            await asyncio.wait(self._expected)
 
     @contextmanager
     def subscription(self) -> Iterator[Subscription]:

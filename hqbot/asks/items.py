@@ -17,6 +17,8 @@ QUESTION, BLOCKER = "question", "blocker"
 UNMARKED = Marks(False, ())
 # An item must stay away this long to count as removed: its file may be half-written.
 _GRACE_SECONDS = 6
+# An answered item that comes back bare after this long is asked again. Asking twice is the smaller harm.
+_ONE_SAVE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def match(
         by_text[held.ask.kind, held.ask.key].append(held)
     pairs, unmatched = [], []
     for kind, item in items:
-        if twin := _take_twin(folder, by_text[kind, item.text], item):
+        if twin := _take_twin(folder, by_text[kind, item.text], item, saved_at):
             pairs.append((twin, item))
         else:
             unmatched.append((kind, item))
@@ -110,7 +112,9 @@ def match(
         title = kind, item.title
         if shared := _shared(folder, kind, item, is_first_sight):
             held = Held(folder.id, shared)
-        elif new_titles[title] == old_titles[title] == 1 and (earlier := _revisable(folder, absent, title, item)):
+        elif new_titles[title] == old_titles[title] == 1 and (
+            earlier := _revisable(folder, absent, title, item, saved_at)
+        ):
             absent.remove(held := earlier)
             held.ask = ledger.revise(folder.db, held.ask, item.title, _data(item), key=item.text)
         else:
@@ -127,20 +131,24 @@ def _data(item: Item) -> dict[str, object]:
     return {name: data[name] for name in ("details", "check", "expect", "suggest", "options", "boxed")}
 
 
-def _is_asked_again(held: Held, item: Item) -> bool:
-    """An agent has read the answer, and now the item stands without it."""
-    return held.ask.state == "delivered" and held.marks != UNMARKED and not (item.ticked or item.comments)
+def _is_asked_again(held: Held, item: Item, saved_at: float) -> bool:
+    """An agent has read the answer or removed the answered item, and now the item stands without it."""
+    if item.ticked or item.comments or not held.ask.is_answered:
+        return False
+    away = saved_at - (held.missing_since or saved_at)
+    if held.marks == UNMARKED:  # the file has yet to show the answer
+        return away > _GRACE_SECONDS
+    return held.ask.state == "delivered" or away > _ONE_SAVE_SECONDS
 
 
-def _take_twin(folder: Folder, twins: list[Held], item: Item) -> Held | None:
+def _take_twin(folder: Folder, twins: list[Held], item: Item, saved_at: float) -> Held | None:
     if not twins:
         return None
     shown = Marks(item.ticked, item.comments)
     # Among identical items, marks tell which is which, and a bare one is first taken for the open ask.
     held = min(twins, key=lambda twin: (twin.marks != shown, twin.ask.state == "delivered"))
     twins.remove(held)
-    is_long_gone = held.missing_since is not None and time.time() - held.missing_since > _GRACE_SECONDS
-    if _is_asked_again(held, item) or (is_long_gone and held.ask.is_answered and shown == UNMARKED):
+    if _is_asked_again(held, item, saved_at):
         release(folder.db, held)
         return None
     return held
@@ -163,10 +171,12 @@ def _shared(folder: Folder, kind: str, item: Item, is_first_sight: bool) -> Ask 
     return candidates[-1] if candidates else None
 
 
-def _revisable(folder: Folder, absent: list[Held], title: tuple[str, str], item: Item) -> Held | None:
+def _revisable(folder: Folder, absent: list[Held], title: tuple[str, str], item: Item, saved_at: float) -> Held | None:
     held = next(held for held in absent if (held.ask.kind, held.ask.title) == title)
     is_only_here = len(of_ask(folder.db, held.ask)) == 1
-    return held if is_only_here and held.ask.state != "withdrawn" and not _is_asked_again(held, item) else None
+    return (
+        held if is_only_here and held.ask.state != "withdrawn" and not _is_asked_again(held, item, saved_at) else None
+    )
 
 
 def _await_or_release(folder: Folder, held: Held, saved_at: float) -> bool:

@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.store import outbox
 from hqbot.store.database import Database
@@ -117,8 +118,13 @@ def revise(db: Database, ask: Ask, title: str, data: dict[str, Any], *, key: str
     with db.transaction():
         db.run(
             """UPDATE asks SET title = ?, data = ?, key = ?, revision = revision + 1, revised_at = ?,
-               state = 'open', closed_at = NULL WHERE id = ?""",
+               state = 'open', closed_at = NULL, snoozed_until = NULL WHERE id = ?""",
             *(title, json.dumps(data), key, time.time(), ask.id),
+        )
+        db.run(
+            """UPDATE mail SET text = text || ' ' || ? WHERE told_at IS NULL
+               AND answer_id IN (SELECT id FROM answers WHERE ask_id = ? AND revision = ?)""",
+            *(t("asks.mail_outdated"), ask.id, ask.revision),
         )
         _issue_token(db, ask.id, get(db, ask.id).revision)
         (outbox.redraw_card if ask.state == "open" else outbox.send_card)(db, ask.id)

@@ -66,6 +66,9 @@ def _read_and_write(
             raise HqError(t("asks.too_many", n=len(listed), limit=limits.QUESTIONS_PER_PROJECT))
     except HqError as error:
         _note_problem(folder, str(error), stamp=stamp, fingerprint="", is_due=False)
+        answered = (held for held in items.in_folder(folder) if held.ask.is_answered)
+        behind = [held for held in answered if held.marks != marks.of_answers(ledger.answers(folder.db, held.ask))]
+        _note_unwritten(folder, behind, str(error))
         return "done"
     earlier: str | None = folder.recall("status_text")
     if patience != "read" and earlier and _looks_unfinished(folder, earlier, text, parsed, time.time() - saved_at):
@@ -80,10 +83,11 @@ def _read_and_write(
         pairs, is_waiting = items.match(
             folder, listed, session=session, saved_at=saved_at, is_first_sight=earlier is None
         )
-        changes = []
+        changes, behind = [], []
         for held, item in pairs:
             if wanted := marks.reconcile(folder, kinds[held.ask.kind], held, item, author, session):
                 changes.append((item, wanted, held.ask.data["boxed"]))
+                behind.append(held)
             held.save(folder.db)
         table = _table_to_write(folder, text)
         known = reading.last(folder)
@@ -94,16 +98,17 @@ def _read_and_write(
         if text != earlier:
             folder.remember("status_text", text)
     if not changes and not table:
-        _note_unwritten(folder, pairs, "")
+        _note_unwritten(folder, [held for held, _ in pairs], "")
         return "done"
 
     updated = status.set_marks(text, changes, folder.home.settings.owner_name) if changes else text
+    files.remove_drafts(path)
     try:
         with suppress(files.ChangedMeanwhile):
             files.write(path, status.set_verify_block(updated, table) if table else updated, replacing=text)
     except HqError as error:
         _note_problem(folder, str(error))
-        _note_unwritten(folder, [pair for pair in pairs if any(pair[1] is change[0] for change in changes)], str(error))
+        _note_unwritten(folder, behind, str(error))
         return "done"
     return "again"
 
@@ -144,8 +149,8 @@ def _note_problem(folder: Folder, problem: str, **fields: object) -> None:
         folder.remember("reading", vars(reading.last(folder)) | fields | {"problem": problem})
 
 
-def _note_unwritten(folder: Folder, pairs: list[tuple[items.Held, status.Item]], cause: str) -> None:
+def _note_unwritten(folder: Folder, asks: list[items.Held], cause: str) -> None:
     """A card says so while its answer cannot be written."""
-    for held, _ in pairs:
+    for held in asks:
         if held.ask.data.get("unwritten", "") != cause:
             ledger.annotate(folder.db, held.ask.id, unwritten=cause)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from hqbot.asks.ledger import COMMENT
+from hqbot.asks.ledger import COMMENT, Ask
 from hqbot.cli import terminal
-from hqbot.desk import answers
+from hqbot.cli.terminal import Terminal
+from hqbot.desk import answers, listed
 from hqbot.errors import HqError
 from hqbot.locales import t
 
@@ -17,8 +18,7 @@ def ok(
     context: typer.Context, ids: Annotated[list[str], typer.Argument(metavar="ID...", help=t("cli.help_id"))]
 ) -> None:
     term = terminal.of(context)
-    term.require_owner()
-    asks = [answers.find(term.home, reference, term.here) for reference in ids]
+    asks = [_named(term, reference) for reference in ids]
     refusals = []
     for ask in asks:
         try:
@@ -35,12 +35,17 @@ def note(
     words: Annotated[list[str], typer.Argument(metavar="TEXT", help=t("cli.help_text"))],
 ) -> None:
     term = terminal.of(context)
-    term.require_owner()
-    ask = answers.find(term.home, reference, term.here)
+    ask = _named(term, reference)
     term.say(answers.choose(term.home, ask, COMMENT, via="terminal", key=term.key, text=" ".join(words)))
 
 
 def undo(context: typer.Context, reference: AskId) -> None:
     term = terminal.of(context)
+    term.say(answers.undo(term.home, _named(term, reference), key=term.key))
+
+
+def _named(term: Terminal, reference: str) -> Ask:
     term.require_owner()
-    term.say(answers.undo(term.home, answers.find(term.home, reference, term.here), key=term.key))
+    if term.home.db.set_aside:
+        raise HqError(t("store.renumbered"))
+    return listed.as_seen(term.home.db, answers.find(term.home, reference, term.here))

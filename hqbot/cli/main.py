@@ -18,6 +18,7 @@ from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.redact import redact
 from hqbot.server.dialects import Reply
+from hqbot.store import faults
 
 if TYPE_CHECKING:
     from hqbot.cli.terminal import Terminal
@@ -26,6 +27,9 @@ _FAULT_EXIT = 2
 
 
 def run_here(arguments: list[str], key: str) -> int:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller: the next file opened would take its place
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     # Help texts are chosen as the commands are imported, so the language must be known first.
     with suppress(HqError):
         settings.load(settings.home_path())
@@ -65,14 +69,22 @@ def _run(terminal: "Terminal", arguments: list[str], *, in_bot: bool) -> int | N
         return code if isinstance(code, int) else 0
     except typer.TyperException:
         return None
-    except HqError as error:
-        terminal.complain(redact(str(error)))
-    except (OSError, sqlite3.OperationalError) as error:
-        terminal.complain(t("cli.system_error", cause=error))
     except Exception as error:
-        with suppress(OSError):
-            if not in_bot:
-                logs.start(settings.home_path(), to_terminal=False)
-            logging.getLogger(__name__).exception("hqbot %s failed", arguments[:1])
-        terminal.complain(t("cli.internal_error", cause=redact(repr(error)), log=logs.path(settings.home_path())))
+        terminal.complain(redact(_explain(error, in_bot=in_bot)))
     return _FAULT_EXIT
+
+
+def _explain(error: Exception, *, in_bot: bool) -> str:
+    if isinstance(error, HqError):
+        return str(error)
+    if faults.is_damage(error):
+        return t("store.damaged")
+    if faults.is_unwritable(error):
+        return t("store.unwritable", cause=error)
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        return t("cli.system_error", cause=error)
+    with suppress(OSError):
+        if not in_bot:
+            logs.start(settings.home_path(), to_terminal=False)
+        logging.getLogger(__name__).error("A command failed", exc_info=error)
+    return t("cli.internal_error", cause=repr(error), log=logs.path(settings.home_path()))

@@ -10,9 +10,10 @@ from hqbot.asks import ledger, reading
 from hqbot.asks.ledger import Ask
 from hqbot.cli import terminal
 from hqbot.cli.terminal import AsJson, Terminal
-from hqbot.desk import answers, board, briefs, cards, health
+from hqbot.desk import answers, board, briefs, cards, health, listed
 from hqbot.desk.features import KINDS
 from hqbot.documents.message import Block, Message
+from hqbot.gate import environment
 from hqbot.gate.scan import scan
 from hqbot.locales import t
 
@@ -43,16 +44,23 @@ def todo(
     if reference:
         _show_one(term, reference, as_json)
         return
-    asks = board.todo(term.home, term.here.project if term.here and not everywhere else None)
+    project = term.here.project if term.here and not everywhere else None
+    asks = board.todo(term.home, project)
+    _note_listed(term, asks)
     if as_json:
         term.json([_ask_json(ask) for ask in asks])
         return
     now = time.time()
     cells = [[f"{KINDS[ask.kind].icon} {ask.label}", board.age(now - ask.created_at), ask.title] for ask in asks]
     term.say("\n".join(_aligned(term, cells)) or t("board.nothing_waits"))
-    for folder in term.home.folders(term.here.project if term.here and not everywhere else None):
+    for folder in term.home.folders(project):
         if problem := reading.last(folder).problem:
             term.complain(f"⚠️  {folder.label}: {problem}")
+
+
+def _note_listed(term: Terminal, asks: list[Ask]) -> None:
+    if not environment.is_agents(term.env):
+        listed.note(term.home.db, asks)
 
 
 def _show_one(term: Terminal, reference: str, as_json: bool) -> None:
@@ -60,6 +68,7 @@ def _show_one(term: Terminal, reference: str, as_json: bool) -> None:
     if folder := term.home.folder_by_id(ask.folder_id):
         scan(folder, "wait")
     ask = ledger.get(term.home.db, ask.id)
+    _note_listed(term, [ask])
     if as_json:
         term.json([_ask_json(ask)])
         return

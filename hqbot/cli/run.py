@@ -11,6 +11,7 @@ import typer
 from hqbot import assets, files, logs
 from hqbot.cli import terminal
 from hqbot.cli.main import run_in_bot
+from hqbot.documents.message import Message
 from hqbot.enrol import hooks
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -22,19 +23,27 @@ def run(context: typer.Context) -> None:
 
     term = terminal.of(context)
     home = terminal.open_home(inspect=True)
+
+    def show(message: Message) -> None:
+        with suppress(OSError):  # the bot outlives whatever read its output
+            term.show(message)
+
     with ExitStack() as stack:
         _become_the_only_bot(home, stack)
         env_file = home.path / ".env"
         if not env_file.exists():
             files.write(env_file, assets.read(".env.example"), mode=0o600)
         if (term.cwd / ".env").exists() and term.cwd.resolve() != home.path.resolve():
-            term.say(t("cli.local_env_ignored", env=env_file), "yellow")
+            show(Message.of(t("cli.local_env_ignored", env=env_file)))
         _ = home.settings.zone  # a machine whose zone cannot be told is refused now, not at the first brief
         logs.start(home.path, to_terminal=True)
         hooks.write_launcher(home.path)
-        asyncio.new_event_loop().run_until_complete(serve(home, run_in_bot, term.show))
+        has_lost_database = asyncio.new_event_loop().run_until_complete(serve(home, run_in_bot, show))
         with suppress(OSError):
             sys.stdout.flush()
+        if has_lost_database:  # a fresh start sets it aside and tells the owner
+            command = [sys.executable, "-P", "-m", "hqbot", "run"]
+            os.execve(sys.executable, command, os.environ | {"HQBOT_HOME": str(home.path)})
         os._exit(0)  # threads may still wait for a lock or for git; all that matters is in the database
 
 

@@ -36,6 +36,8 @@ def open_home(*, inspect: bool = False) -> Home:
     for secret in filter(None, (loaded.telegram_token,)):
         redact.hide(secret.get_secret_value())
     home = Home(path, loaded, inspect=inspect)
+    if home.db.set_aside:
+        print(t("store.set_aside", name=home.db.set_aside), file=sys.stderr)
 
     def tell_the_bot() -> None:
         with suppress(OSError):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from hqbot.asks import ledger
-from hqbot.desk import dispatch
+from hqbot.desk import dispatch, listed
 from hqbot.documents.message import Block, Message
 from hqbot.locales import t
 from hqbot.news import News
@@ -15,21 +15,23 @@ _IDLE_SECONDS = 5
 
 
 async def run(home: Home, news: News, show: Callable[[Message], None]) -> None:
-    headings: dict[str, str] = {}
+    printed: dict[str, tuple[str, str]] = {}  # by topic: the revision's token, and the heading
 
     def print_due() -> None:
         while entry := dispatch.next_entry(home):
             delivery = dispatch.draw(home, entry, in_chat=False)
             blocks = delivery.message.blocks
-            if delivery.new_copy:
-                hint = (
-                    [Block(t("cli.how_to_answer", ask=ledger.get(home.db, entry.ask_id).label))] if entry.ask_id else []
-                )
-                show(Message([Block(), *blocks, *hint]))
-            elif headings.get(entry.topic) != blocks[0].text:
+            ask = ledger.get(home.db, entry.ask_id) if entry.ask_id else None
+            token, heading = printed.get(entry.topic, (delivery.token, ""))
+            if ask is None:
+                show(Message([Block(), *blocks]))
+            elif delivery.new_copy or token != delivery.token:
+                show(Message([Block(), *blocks, Block(t("cli.how_to_answer", ask=ask.label))]))
+                listed.note(home.db, [ask])
+            elif heading != blocks[0].text and (heading or ask.state != "open"):
                 show(Message([Block(), *(block for block in blocks[:2] if block.text)]))
-            if entry.ask_id:
-                headings[entry.topic] = blocks[0].text
+            if ask:
+                printed[entry.topic] = delivery.token, blocks[0].text
             outbox.finish(home.db, entry)
 
     await asyncio.to_thread(home.db.remember, "chat", None)

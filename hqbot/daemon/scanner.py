@@ -120,7 +120,9 @@ class Scanner:
         try:
             while True:
                 dirty.clear()
-                if await asyncio.to_thread(_logged, self._scan, folder_id):
+                with self._news.expected(_AGAIN_SECONDS):
+                    is_due = await asyncio.to_thread(_logged, self._scan, folder_id)
+                if is_due:
                     await wait_for(dirty, _AGAIN_SECONDS)
                 elif not dirty.is_set():
                     return

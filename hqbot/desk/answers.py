@@ -47,8 +47,8 @@ def find(home: Home, reference: str, here: Folder | None = None) -> Ask:
     raise HqError(t("answers.no_such_ask", ask=f"{project.name}#{match[2]}"))
 
 
-def choose(home: Home, seen: Ask, name: str, *, via: Via, key: str, text: str = "") -> str:
-    """Make the choice called `name` on the revision that was seen. COMMENT takes `text`."""
+def choose(home: Home, seen: Ask, name: str, *, via: Via, key: str, text: str = "", draft: str = "") -> str:
+    """Make the choice called `name` on the revision that was seen. COMMENT takes `text`, in place of any `draft`."""
     text = clean_comment(text)
     if name == COMMENT and not text:
         raise HqError(t("answers.empty_comment"))
@@ -66,6 +66,9 @@ def choose(home: Home, seen: Ask, name: str, *, via: Via, key: str, text: str = 
                 raise Outdated(t("answers.settled", ask=ask.label))
             if kind.is_phone_only and via != "telegram":
                 raise HqError(t("answers.phone_only", ask=ask.label))
+            for earlier in ledger.answers(home.db, ask):
+                if draft and (earlier.choice, earlier.text, earlier.via) == (COMMENT, draft, via):
+                    answering.retract(folder, kind, ask, earlier)
             answering.record(folder, kind, ask, choice.name, text or choice.text, via)
     return _with_caveat(home, ask, f"{choice.done} · {ask.label}")
 
@@ -87,9 +90,9 @@ def undo(home: Home, seen: Ask, *, key: str, answer_id: int | None = None) -> st
 
 def later(home: Home, seen: Ask) -> str:
     folder, kind = _context(home, seen)
-    until = time.time() + _LATER_SECONDS
-    while home.settings.is_quiet(until):
-        until += 15 * 60
+    earliest = time.time() + _LATER_SECONDS
+    moments = (earliest + delay for delay in range(0, 24 * 3600, 15 * 60))
+    until = next((moment for moment in moments if not home.settings.is_quiet(moment)), earliest)
     with _in_step(folder, kind, seen) as ask:
         _refuse_outdated(ask, seen)
         if ask.state != "open" or not kind.can_wait:

@@ -191,4 +191,7 @@ def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> li
     active = sum(row.state == "active" for row in board)
     if listing.wip_limit and active > listing.wip_limit:
         lines.append(t("board.too_many_active", n=active, limit=listing.wip_limit))
-    return lines + _incidents(home, since or time.time() - DAY)[0]
+    since = since or time.time() - DAY
+    if (aside := home.db.recall("set_aside")) and aside["at"] > since:
+        lines.append(t("store.was_set_aside", name=aside["name"]))
+    return lines + _incidents(home, since)[0]

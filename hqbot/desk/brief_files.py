@@ -1,6 +1,7 @@
 """Each brief is also a Markdown file, in which the owner may tick or comment."""
 
 import hashlib
+import json
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +32,7 @@ def write(home: Home, name: str, text: str) -> None:
             if not _harvest(home, file):
                 path.rename(path.with_name(f"kept-{time.time_ns()}-{file}"))
             files.write(path, text)
-            home.db.run("INSERT OR REPLACE INTO briefs VALUES (?, ?, ?, ?)", file, name, text, time.time())
+            home.db.run("REPLACE INTO briefs (file, name, text, at) VALUES (?, ?, ?, ?)", file, name, text, time.time())
 
 
 def harvest(home: Home) -> None:
@@ -62,22 +63,42 @@ def _harvest(home: Home, file: str) -> bool:
     if edited is None or edited == original:
         return True
     is_whole = row is not None
-    for mark in brief.marks(original, edited):
-        for choice, text in [("ok", "")] * mark.ticked + [(ledger.COMMENT, mark.comment)] * bool(mark.comment):
-            key = f"brief:{name}:{mark.token}:{choice}:{hashlib.sha256(text.encode()).hexdigest()[:16]}"
-            try:
-                found = ledger.by_token(home.db, mark.token or "")
-                if found is None:
-                    raise HqError(t("brief.no_ask_here"))
-                answers.choose(home, replace(found[0], revision=found[1]), choice, via="brief", key=key, text=text)
-            except HqError as error:
-                is_whole = False
-                _report(
-                    home,
-                    f"{key}:unapplied",
-                    t("brief.unapplied", file=file, line=mark.line, cause=error, text=mark.text),
-                )
+    halves = (
+        half
+        for mark in brief.marks(original, edited)
+        for half in (replace(mark, comment=""), replace(mark, ticked=False))
+    )
+    for mark in (half for half in halves if half.ticked or half.comment):  # one may apply where the other cannot
+        try:
+            _apply(home, file, name, mark)
+        except HqError as error:
+            is_whole, words = False, f"{mark.text}\n{mark.comment}".strip()
+            notice = t("brief.unapplied", file=file, line=mark.line, cause=error, text=words)
+            _report(home, f"brief:{name}:unapplied:{_digest(words)}", notice)
     return is_whole
+
+
+def _apply(home: Home, file: str, name: str, mark: brief.BriefMark) -> None:
+    """`name` is the brief's, which its dated file and the latest share, so that a mark in both counts once."""
+    found = ledger.by_token(home.db, mark.token or "")
+    if found is None:
+        raise HqError(t("brief.no_ask_here"))
+    seen, key = replace(found[0], revision=found[1]), f"brief:{name}:{mark.token}"
+    if mark.ticked:
+        answers.choose(home, seen, "ok", via="brief", key=key)
+    taken = json.loads(home.db.value("SELECT comments FROM briefs WHERE file = ?", file) or "{}")
+    if mark.comment not in ("", draft := taken.get(mark.token, "")):
+        # An editor that saves while the owner types leaves drafts, and each replaces the one before.
+        save = files.stamp(directory(home) / file) if draft else ""
+        comment_key = f"{key}:{_digest(mark.comment + save)}"
+        answers.choose(home, seen, ledger.COMMENT, via="brief", key=comment_key, text=mark.comment, draft=draft)
+        home.db.run(
+            "UPDATE briefs SET comments = ? WHERE file = ?", json.dumps(taken | {mark.token: mark.comment}), file
+        )
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _report(home: Home, key: str, text: str) -> None:

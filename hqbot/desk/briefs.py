@@ -116,17 +116,22 @@ def send_if_due(home: Home) -> None:
     """A schedule is a stored fact held against the wall clock, so sleep or a clock change gives exactly one brief."""
     with home.lock("brief-schedule"):
         now, state = time.time(), home.db.recall("briefs")
-        if state is None:
-            home.db.remember("briefs", state := {"started_at": now - now % 60, "covered": []})
+        if state is None or state["started_at"] > now:  # the first start, or the clock was wrong at the time
+            state = {"started_at": now - now % 60, "covered": state["covered"] if state else []}
+            home.db.remember("briefs", state)
         slots = _past_slots(home, now)
         if not slots or slots[-1][1] in state["covered"] or slots[-1][0].timestamp() < state["started_at"]:
             return
         brief_files.harvest(home)
-        brief = compose(home, state.get("sent_at", 0) or state["started_at"] - board.DAY)
+        # A brief that never got through gives way to this one, which then covers its time as well.
+        is_last_unsent = outbox.cancel(home.db, state.get("topic", ""))
+        since = state.get("since" if is_last_unsent else "sent_at", now + 1)
+        since = since if since <= now else state["started_at"] - board.DAY
+        brief, topic = compose(home, since), f"brief:{slots[-1][1]}"
         covered = list(dict.fromkeys([*state["covered"], *(name for _, name in slots)]))[-30:]
         with home.db.transaction():
-            outbox.post(home.db, brief.message())
-            home.db.remember("briefs", state | {"covered": covered, "sent_at": now})
+            outbox.post(home.db, brief.message(), topic=topic)
+            home.db.remember("briefs", state | {"covered": covered, "sent_at": now, "since": since, "topic": topic})
         brief_files.write(home, slots[-1][1], brief.markdown())
 
 

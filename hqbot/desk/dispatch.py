@@ -1,10 +1,12 @@
 """What goes to the owner next, whichever channel carries it."""
 
+import secrets
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
 from hqbot.asks import ledger
+from hqbot.asks.ledger import Ask
 from hqbot.desk import cards
 from hqbot.desk.features import KINDS
 from hqbot.documents.message import Block, Button, Message
@@ -15,6 +17,10 @@ from hqbot.store.database import Database
 from hqbot.store.outbox import Entry
 
 _MOST_CARDS_AT_ONCE = 10
+_MOST_SOUNDS_AT_ONCE = 5
+_AT_ONCE_SECONDS = 20
+_PROJECTS_NAMED = 30
+_UNSENT = "a.id IN (SELECT ask_id FROM outbox WHERE ask_id IS NOT NULL AND copy != '' AND NOT requested)"
 
 
 @dataclass(frozen=True)
@@ -27,32 +33,47 @@ class Delivery:
 
 def next_entry(home: Home) -> Entry | None:
     entry = outbox.next_due(home.db)
-    if entry and entry.ask_id and entry.copy and not entry.requested and _fold_flood(home.db):
+    if entry and entry.is_new_card and _fold_flood(home.db):
         return outbox.next_due(home.db)
     return entry
 
 
 def draw(home: Home, entry: Entry, *, in_chat: bool) -> Delivery:
+    has_sound = not entry.requested and not home.settings.is_quiet(time.time())
     if entry.message:
         message, new_copy, token = entry.message, entry.copy, ""
     else:
         ask = ledger.get(home.db, entry.ask_id or 0)
         message, token = cards.draw(home, ask, in_chat=in_chat), ask.token
         new_copy = entry.copy if ask.state == "open" or entry.requested else ""
-    has_sound = message.sound and not entry.requested and not home.settings.is_quiet(time.time())
-    return Delivery(entry, replace(message, sound=has_sound), new_copy, token)
+        if new_copy and KINDS[ask.kind].is_digestible:
+            has_sound &= len(_just_announced(home.db)) < _MOST_SOUNDS_AT_ONCE
+    return Delivery(entry, replace(message, sound=message.sound and has_sound), new_copy, token)
+
+
+def _digestible(db: Database, where: str, *values: object) -> list[Ask]:
+    return [ask for ask in ledger.select(db, f"a.state = 'open' AND {where}", *values) if KINDS[ask.kind].is_digestible]
+
+
+def _just_announced(db: Database) -> list[Ask]:
+    return _digestible(db, f"a.created_at > ? AND NOT {_UNSENT}", time.time() - _AT_ONCE_SECONDS)
 
 
 def _fold_flood(db: Database) -> bool:
-    """Many new cards at once become one digest, whose button brings them up."""
+    """Many new cards at once become one digest, whose button brings them up. A flood's later waves join it."""
     with db.transaction():
-        unsent = "a.id IN (SELECT ask_id FROM outbox WHERE copy != '' AND NOT requested)"
-        asks = [ask for ask in ledger.select(db, f"a.state = 'open' AND {unsent}") if KINDS[ask.kind].is_digestible]
-        if len(asks) <= _MOST_CARDS_AT_ONCE:
+        asks, now = _digestible(db, _UNSENT), time.time()
+        if len(asks) < 2 or len(asks) + len(_just_announced(db)) <= _MOST_CARDS_AT_ONCE:
             return False
         for ask in asks:
             db.run("UPDATE outbox SET copy = '' WHERE ask_id = ?", ask.id)
-        blocks = [Block(t("cards.digest", n=len(asks)), "heading")]
-        blocks += [Block(f"{name}: {count}") for name, count in Counter(ask.project for ask in asks).most_common(30)]
-        outbox.post(db, Message(blocks, [[Button(t("cards.show", n=len(asks)), "todo")]], sound=True))
+        digest = db.recall("digest")
+        if not digest or abs(now - digest["at"]) > _AT_ONCE_SECONDS:
+            digest = {"topic": f"digest:{secrets.token_hex(8)}", "counts": {}}
+        counts = Counter(digest["counts"]) + Counter(ask.project for ask in asks)
+        db.remember("digest", digest | {"counts": counts, "at": now})
+        blocks = [Block(t("cards.digest", n=counts.total()), "heading")]
+        blocks += [Block(f"{name}: {count}") for name, count in counts.most_common(_PROJECTS_NAMED)]
+        buttons = [[Button(t("cards.show", n=counts.total()), "todo")]]
+        outbox.post(db, Message(blocks, buttons, sound=True), topic=digest["topic"])
     return True

@@ -25,6 +25,8 @@ def link(home: Home) -> Link:
 def problems(home: Home) -> list[str]:
     if not home.bot_is_running():
         return [t("board.bot_down")]
+    if home.db.write_fault:
+        return [t("store.unwritable", cause=home.db.write_fault)]
     if not home.settings.telegram_token:
         return []
     state = link(home)

@@ -8,23 +8,41 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from hqbot.store import faults
+
 Row = sqlite3.Row
 
 
 class Database:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, on_damage: Callable[[], object]) -> None:
         connection.row_factory = Row
         self._connection = connection
         self._lock = threading.RLock()
         self._has_news = False
+        self._on_damage = on_damage
+        self.write_fault = ""  # why a write failed, until whoever watches the disk has seen one succeed
+        self.set_aside = ""  # the name of a damaged database that this one has just replaced
         self.listeners: list[Callable[[], object]] = []
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
+    @contextmanager
+    def _access(self) -> Iterator[None]:
+        """Faults of the storage are noted here, since most callers log an error and carry on."""
+        try:
+            with self._lock:
+                yield
+        except sqlite3.DatabaseError as error:
+            if faults.is_damage(error):
+                self._on_damage()
+            elif faults.is_unwritable(error):
+                self.write_fault = str(error)
+            raise
+
     def rows(self, sql: str, *values: object) -> list[Row]:
-        with self._lock:
+        with self._access():
             return self._connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Row | None:
@@ -36,18 +54,18 @@ class Database:
 
     def run(self, sql: str, *values: object) -> int:
         """Returns the number of rows changed."""
-        with self._lock:
+        with self._access():
             return self._connection.execute(sql, values).rowcount
 
     def insert(self, table: str, **columns: object) -> int:
         sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        with self._lock:
+        with self._access():
             return self._connection.execute(sql, tuple(columns.values())).lastrowid or 0
 
     @contextmanager
     def transaction(self, *, durable: bool = False) -> Iterator[None]:
         """Joins an open transaction. All survive a crash; a durable one also survives a power cut."""
-        with self._lock:
+        with self._access():
             if self._connection.in_transaction:
                 yield
                 return

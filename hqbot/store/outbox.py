@@ -24,6 +24,10 @@ class Entry:
     version: int
     attempts: int
 
+    @property
+    def is_new_card(self) -> bool:
+        return bool(self.ask_id and self.copy and not self.requested)
+
 
 def card_topic(ask_id: int) -> str:
     return f"ask:{ask_id}"
@@ -54,6 +58,11 @@ def _put(db: Database, topic: str, ask_id: int | None, message: str | None, copy
     db.announce()
 
 
+def cancel(db: Database, topic: str) -> bool:
+    """Whether there was anything left to send on this topic."""
+    return bool(db.run("DELETE FROM outbox WHERE topic = ?", topic))
+
+
 def next_due(db: Database) -> Entry | None:
     row = db.row("SELECT * FROM outbox WHERE not_before <= ? ORDER BY id LIMIT 1", time.time())
     if row is None:
@@ -70,3 +79,8 @@ def finish(db: Database, entry: Entry) -> None:
 
 def postpone(db: Database, entry: Entry, seconds: float) -> None:
     db.run("UPDATE outbox SET attempts = attempts + 1, not_before = ? WHERE id = ?", time.time() + seconds, entry.id)
+
+
+def restore(db: Database, entry: Entry) -> None:
+    """Give a postponed entry its place in the queue back."""
+    db.run("UPDATE outbox SET attempts = 0, not_before = 0 WHERE id = ?", entry.id)

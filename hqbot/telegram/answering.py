@@ -31,7 +31,8 @@ def seen(home: Home, token: str) -> Ask:
 def press(request: Request, name: str, token: str) -> str:
     ask = seen(request.home, token)
     if name != COMMENT:
-        return answers.press(request.home, ask, name, key=request.key)
+        done = answers.press(request.home, ask, name, key=request.key)
+        return f"{done}\n{comment(replace(request, key=f'{request.key}:text'), ask)}" if request.text else done
     if request.text:
         return comment(request, ask)
     answers.check_current(request.home, ask)
@@ -45,7 +46,9 @@ def press(request: Request, name: str, token: str) -> str:
 
 
 def comment(request: Request, ask: Ask) -> str:
-    request.home.db.remember("prompt", None)
+    # The prompt is kept for this very message, which a crash can have handled again.
+    if (prompt := request.home.db.recall("prompt")) and "used_by" not in prompt:
+        request.home.db.remember("prompt", prompt | {"used_by": request.key})
     return answers.choose(request.home, ask, COMMENT, via="telegram", key=request.key, text=request.text)
 
 
@@ -54,6 +57,7 @@ def commented_ask(request: Request, posts: Posts, replied_to: ChatMessage | None
     if replied_to is None:
         prompt = request.home.db.recall("prompt")
         is_awaited = prompt and (request.sent_at or 0) < prompt["until"]
+        is_awaited = is_awaited and prompt.get("used_by", request.key) == request.key
         return seen(request.home, prompt["token"]) if is_awaited else None
     post = posts.of_message(replied_to.message_id)
     if post and post.topic.startswith("prompt:"):

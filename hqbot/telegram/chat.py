@@ -2,19 +2,21 @@
 
 import logging
 import re
-import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from telegram import Message as ChatMessage
 from telegram import Update
 
+from hqbot.asks import ledger
+from hqbot.desk import answers
 from hqbot.documents.message import Block, Message
 from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.projects.process import Interrupted
-from hqbot.store import events
+from hqbot.store import events, faults
 from hqbot.telegram import answering, poller
 from hqbot.telegram.commands import COMMANDS
 from hqbot.telegram.posts import Posts
@@ -41,11 +43,13 @@ class Job:
         is_awaited_tap = self.request.sent_at is None and not self.is_slow
         try:
             toast = Toast(self.work() or "")
-        except (Interrupted, sqlite3.OperationalError):
+        except Interrupted:
             raise
         except HqError as error:
             toast = Toast(f"⚠️ {error}", is_refusal=True)
         except Exception as error:
+            if faults.may_pass(error):
+                raise
             log.exception("A chat command failed")
             events.record(self.request.home.db, 0, "chat", "error", repr(error))
             toast = Toast(t("chat.failed"), is_refusal=True)
@@ -79,8 +83,11 @@ def job_for(home: Home, posts: Posts, update: Update) -> Job:
     if typed := _COMMAND.fullmatch(request.text):
         name, named = typed[2].lower(), replace(request, text=typed[3] or "")
         command = COMMANDS.get("help" if name == "start" else name)
-        if typed[1] == "/" and (action := answering.ACTION.fullmatch(name)):
+        action = answering.ACTION.fullmatch(name) if typed[1] == "/" else None
+        if action and (not message.reply_to_message or ledger.by_token(home.db, action[2])):
             return Job(named, partial(answering.press, named, *action.groups()))
+        if name in ("ok", "undo") and typed[1] == "/" and message.reply_to_message and not named.text:
+            return Job(named, partial(_press_on_card, named, posts, message.reply_to_message, name))
         if command and command.menu and (typed[1] == "/" or not message.reply_to_message):
             return _command(command, named)
         if typed[1] == "/" and not message.reply_to_message:
@@ -97,6 +104,11 @@ def _tap(request: Request, posts: Posts, message_id: int | None, name: str, toke
     if message_id:
         answering.adopt_stray(request.home, posts, message_id, answering.seen(request.home, token))
     return answering.press(request, name, token)
+
+
+def _press_on_card(request: Request, posts: Posts, card: ChatMessage, name: str) -> str:
+    ask = answering.commented_ask(request, posts, card)
+    return answers.press(request.home, ask, name, key=request.key) if ask else _not_understood(request)
 
 
 def _command(command: Command | None, request: Request) -> Job:

@@ -4,10 +4,11 @@ import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from telegram import Bot, Update
-from telegram.error import TelegramError
+from telegram.error import BadRequest, TelegramError
 
 from hqbot import settings
 from hqbot.desk import board
@@ -15,7 +16,7 @@ from hqbot.documents.message import Block, Message, shortened
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.store import outbox
+from hqbot.store import faults, outbox
 from hqbot.telegram import chat, commands, layout, pairing, poller, sender
 from hqbot.telegram.posts import Posts
 from hqbot.telegram.publisher import Publisher
@@ -58,10 +59,19 @@ class Link:
                 await asyncio.to_thread(poller.report_gap, self._home)
                 await subscription.wait(_IDLE_SECONDS)
 
+    async def alarm(self, sentence: str) -> bool:
+        """Tell the owner without the outbox, and return whether that worked."""
+        if self._owner_id:
+            with suppress(TelegramError):
+                await self._bot.send_message(self._owner_id, f"⚠️ {sentence}\n{t('store.answers_wait')}")
+                return True
+        return False
+
     async def _connect(self) -> None:
         self._bot_name = (await self._bot.get_me()).username or ""
         await self._bot.delete_webhook()
-        await self._bot.set_my_commands(commands.menu())
+        with suppress(BadRequest):  # the bot works without its menu
+            await self._bot.set_my_commands(commands.menu())
         self._say(t("telegram.connected", name=self._bot_name))
         self._renew_invitation()
 
@@ -90,7 +100,7 @@ class Link:
                 self._spawn(self._toast(update, job, chat.Toast()))
                 self._spawn(self._run_beside(row_id, job))
                 return
-            self._spawn(self._toast(update, job, await asyncio.to_thread(job.run)))
+            self._spawn(self._toast(update, job, await faults.outlasting(job.run)))
         elif self._invitation and (user := self._invitation.accepted_by(update)):
             await asyncio.to_thread(self._pair, user.id)
             self._paired.set()
@@ -104,13 +114,13 @@ class Link:
 
     async def _run_beside(self, row_id: int, job: chat.Job) -> None:
         try:
-            await asyncio.to_thread(job.run)
+            await faults.outlasting(job.run)
             await self._forget(row_id)
         except Exception:
             log.info("A chat command is left for the next start", exc_info=True)
 
     async def _forget(self, row_id: int) -> None:
-        await asyncio.to_thread(self._home.db.run, "DELETE FROM updates WHERE id = ?", row_id)
+        await faults.outlasting(self._home.db.run, "DELETE FROM updates WHERE id = ?", row_id)
 
     async def _toast(self, update: Update, job: chat.Job, toast: chat.Toast) -> None:
         if not update.callback_query:

@@ -13,13 +13,13 @@ from hqbot.desk import board
 from hqbot.documents.message import Block, Button, Message, shortened
 from hqbot.locales import t
 from hqbot.projects.home import Home
-from hqbot.store import outbox
+from hqbot.store import faults, outbox
 from hqbot.telegram import client
 
 UPDATE_KINDS = ("message", "edited_message", "callback_query", "my_chat_member")
 _POLL_SECONDS = 25
 _TAP_LIFETIME_SECONDS = 150  # Telegram forgets a tap that is not fetched in this time
-_LONGEST_BACKOFF_SECONDS = 15
+_SAME_GAP_REPORT_SECONDS = 12 * 3600
 _ASKS_NAMED = 10
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def key_of(update: Update) -> str:
 
 
 async def run(home: Home, bot: Bot, on_connect: Callable[[], Awaitable[None]]) -> None:
-    offset, failures, is_connected = None, 0, False
+    offset, failures, is_connected, has_rival = None, 0, False, False
     while True:
         try:
             if not is_connected:
@@ -46,11 +46,13 @@ async def run(home: Home, bot: Bot, on_connect: Callable[[], Awaitable[None]]) -
         except TelegramError as error:
             failures += 1
             is_connected &= not (isinstance(error, Conflict) and "webhook" in error.message)
-            await asyncio.to_thread(_note_failure, home, error)
-            await asyncio.sleep(min(0.25 * 2 ** min(failures, 8), _LONGEST_BACKOFF_SECONDS))
+            has_rival = isinstance(error, Conflict) and is_connected
+            await faults.outlasting(_note_failure, home, error)
+            await asyncio.sleep(client.delay(error, failures))
             continue
-        failures = 0
-        await asyncio.to_thread(_store, home, updates)
+        # The newer of two polls always wins, so only one that has waited shows that a second poller is gone.
+        failures, has_rival = 0, has_rival and not timeout
+        await faults.outlasting(_store, home, updates, is_mended=not has_rival)
         offset = updates[-1].update_id + 1 if updates else None
 
 
@@ -60,7 +62,7 @@ def _note_failure(home: Home, error: TelegramError) -> None:
         home.db.remember("poll_problem", problem)
 
 
-def _store(home: Home, updates: Sequence[Update]) -> None:
+def _store(home: Home, updates: Sequence[Update], *, is_mended: bool) -> None:
     db, now = home.db, time.time()
     with db.transaction(durable=bool(updates)):
         for update in updates:
@@ -71,17 +73,23 @@ def _store(home: Home, updates: Sequence[Update]) -> None:
             db.remember("deaf_since", db.recall("deaf_since", last))
             db.announce()
         db.remember("last_good_poll", now)
-        db.remember("poll_problem", None)
+        if is_mended:
+            db.remember("poll_problem", None)
 
 
 def report_gap(home: Home) -> None:
     """Taps made while the bot could not hear are lost, so say which cards are still open."""
-    if (since := home.db.recall("deaf_since")) is None:
+    db, now = home.db, time.time()
+    if (since := db.recall("deaf_since")) is None or db.value("SELECT 1 FROM updates"):
         return
-    with home.db.transaction():
-        home.db.remember("deaf_since", None)
-        asks = [ask for ask in board.open_asks(home) if ask.created_at < since]
-        if asks:
+    with db.transaction():
+        db.remember("deaf_since", None)
+        # Cards still went out while the poll that never came back was waiting.
+        asks = [ask for ask in board.open_asks(home) if ask.created_at < since + 2 * _POLL_SECONDS]
+        # A laptop that dozes and wakes all night has nothing new to say each time.
+        tokens, last = [ask.token for ask in asks], db.recall("gap_report")
+        if asks and not (last and last["tokens"] == tokens and now - last["at"] < _SAME_GAP_REPORT_SECONDS):
+            db.remember("gap_report", {"tokens": tokens, "at": now})
             lead = t("telegram.gap", time=f"{home.settings.local(since):%m-%d %H:%M}")
             lines = [Block(f"• {ask.label} {shortened(ask.title, 80)}") for ask in asks[:_ASKS_NAMED]]
-            outbox.post(home.db, Message([Block(lead), *lines], [[Button(t("cards.show", n=len(asks)), "todo")]]))
+            outbox.post(db, Message([Block(lead), *lines], [[Button(t("cards.show", n=len(asks)), "todo")]]))

@@ -41,5 +41,5 @@ class Posts:
             time.time(),
         )
 
-    def forget(self, post: Post) -> None:
-        self._db.run("DELETE FROM posts WHERE chat = ? AND message_id = ?", self._chat, post.message_id)
+    def doubt(self, post: Post) -> None:
+        self._db.run("UPDATE posts SET digest = '' WHERE chat = ? AND message_id = ?", self._chat, post.message_id)

@@ -4,19 +4,22 @@ import asyncio
 import hashlib
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from telegram import Bot, ForceReply, LinkPreviewOptions
+from telegram import Bot, ForceReply, InlineKeyboardMarkup, LinkPreviewOptions
 from telegram.error import BadRequest
 
 from hqbot.desk.dispatch import Delivery
 from hqbot.documents.message import Attachment
 from hqbot.redact import redact
+from hqbot.store import faults
 from hqbot.telegram import render
 from hqbot.telegram.posts import Post, Posts
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _BURST, _MESSAGES_A_SECOND = 15, 1
+_DELETED, _SURPLUS = "deleted", "surplus"  # in place of a digest: by the owner, and since the message shrank
 
 
 class Publisher:
@@ -38,7 +41,7 @@ class Publisher:
 
         async def record(message_id: int, number: int, digest: str) -> None:
             post = Post(message_id, delivery.entry.topic, copy, number, digest, delivery.token)
-            await asyncio.to_thread(self._posts.save, post)
+            await faults.outlasting(self._posts.save, post)
 
         # Attachments go first, so that no button can be tapped before all of what it decides has arrived.
         for index, attachment in enumerate(message.attachments):
@@ -50,7 +53,10 @@ class Publisher:
             is_last = number == len(parts) - 1
             keyboard = render.keyboard(message) if is_last else None
             digest = _digest(part.text, [entity.to_dict() for entity in part.entities], keyboard and keyboard.to_dict())
-            if (old := sent.get(number)) is None:
+            old = sent.get(number)
+            if old and old.digest not in (digest, _DELETED) and not isinstance(keyboard, ForceReply):
+                old = await self._edit(replace(old, digest=digest, token=delivery.token), part, keyboard)
+            if old is None or (old.digest == _DELETED and is_new):
                 await self._pace()
                 posted = await self._bot.send_message(
                     self._chat_id,
@@ -61,27 +67,32 @@ class Publisher:
                     link_preview_options=_NO_PREVIEW,
                 )
                 await record(posted.message_id, number, digest)
-            elif old.digest != digest and not isinstance(keyboard, ForceReply):
-                try:
-                    await self._bot.edit_message_text(
-                        part.text,
-                        self._chat_id,
-                        old.message_id,
-                        entities=part.entities,
-                        reply_markup=keyboard,
-                        link_preview_options=_NO_PREVIEW,
-                    )
-                except BadRequest as error:
-                    if "message to edit not found" in error.message.lower():  # the owner deleted it
-                        await asyncio.to_thread(self._posts.forget, old)
-                        return
-                    if "not modified" not in error.message.lower():
-                        raise
-                await record(old.message_id, number, digest)
-        for surplus in (post for number, post in sent.items() if number >= len(parts)):
-            with suppress(BadRequest):  # an edit, since Telegram lets a bot delete for two days only
-                await self._bot.edit_message_text("…", self._chat_id, surplus.message_id)
-            await record(surplus.message_id, surplus.part, "")
+            elif old.token != delivery.token:
+                await record(old.message_id, number, old.digest)
+        # An edit, since Telegram lets a bot delete for two days only.
+        for number, post in sent.items():
+            if number >= len(parts) and post.digest not in (_SURPLUS, _DELETED):
+                await self._edit(replace(post, digest=_SURPLUS), render.Part(render.ELLIPSIS, ()), None)
+
+    async def _edit(self, post: Post, part: render.Part, keyboard: InlineKeyboardMarkup | None) -> Post:
+        # An edit whose reply is lost may have been made, so until the reply comes the message's content is unknown.
+        await faults.outlasting(self._posts.doubt, post)
+        try:
+            await self._bot.edit_message_text(
+                part.text,
+                self._chat_id,
+                post.message_id,
+                entities=part.entities,
+                reply_markup=keyboard,
+                link_preview_options=_NO_PREVIEW,
+            )
+        except BadRequest as error:
+            if "message to edit not found" in error.message.lower():
+                post = replace(post, digest=_DELETED)
+            elif "not modified" not in error.message.lower():
+                raise
+        await faults.outlasting(self._posts.save, post)
+        return post
 
     async def _attach(self, attachment: Attachment) -> int | None:
         await self._pace()

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from datetime import timedelta
 
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
@@ -10,42 +9,58 @@ from hqbot.desk import dispatch
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.store import events, outbox
+from hqbot.store import events, faults, outbox
 from hqbot.telegram import client
 from hqbot.telegram.publisher import Publisher
 
 _IDLE_SECONDS = 2
-_LONGEST_BACKOFF_SECONDS = 15
-_FAILURES_BEFORE_STEPPING_ASIDE = 6
+_FAILURES_BEFORE_STEPPING_ASIDE = 7
+_ASIDE_SECONDS = 15
 _REFUSALS_BEFORE_DROPPING = 4
 log = logging.getLogger(__name__)
 
 
 async def run(home: Home, news: News, publisher: Publisher) -> None:
     failures = 0
+    suspect: outbox.Entry | None = None  # has stepped aside, to show whether the fault is its own or the link's
     with news.subscription() as subscription:
         while True:
-            entry = await asyncio.to_thread(dispatch.next_entry, home)
+            entry = await _next_entry(home, news)
             if entry is None:
                 await subscription.wait(_IDLE_SECONDS)
                 continue
             try:
-                await publisher.publish(await asyncio.to_thread(dispatch.draw, home, entry, in_chat=True))
+                await publisher.publish(await faults.outlasting(dispatch.draw, home, entry, in_chat=True))
             except RetryAfter as error:
-                delay = error.retry_after
-                await asyncio.sleep(delay.total_seconds() if isinstance(delay, timedelta) else delay)
+                await asyncio.sleep(client.delay(error, failures))
             except Exception as error:
-                if isinstance(error, TelegramError) and (
-                    not isinstance(error, BadRequest) or client.is_about_the_chat(error)
-                ):
-                    failures += 1
-                    await asyncio.to_thread(_note_outage, home, entry, error, failures)
-                    await asyncio.sleep(min(0.25 * 2 ** min(failures - 1, 8), _LONGEST_BACKOFF_SECONDS))
-                else:
-                    await asyncio.to_thread(_set_aside, home, entry, error)
+                if not _may_be_an_outage(error):
+                    await faults.outlasting(_set_aside, home, entry, error)
+                    continue
+                failures += 1
+                await faults.outlasting(_note_outage, home, error)
+                if suspect and suspect.id != entry.id:
+                    await faults.outlasting(outbox.restore, home.db, suspect)
+                    suspect = None
+                elif entry.attempts or failures % _FAILURES_BEFORE_STEPPING_ASIDE == 0:
+                    await faults.outlasting(outbox.postpone, home.db, suspect := entry, _ASIDE_SECONDS)
+                    continue
+                await asyncio.sleep(client.delay(error, failures))
             else:
-                failures = 0
-                await asyncio.to_thread(_finish, home, entry)
+                failures, suspect = 0, None
+                await faults.outlasting(_finish, home, entry)
+
+
+async def _next_entry(home: Home, news: News) -> outbox.Entry | None:
+    entry = await asyncio.to_thread(outbox.next_due, home.db)
+    if entry and entry.is_new_card:
+        await news.complete()  # other projects may be adding to a flood
+        return await faults.outlasting(dispatch.next_entry, home)
+    return entry
+
+
+def _may_be_an_outage(error: Exception) -> bool:
+    return isinstance(error, TelegramError) and (not isinstance(error, BadRequest) or client.is_about_the_chat(error))
 
 
 def _finish(home: Home, entry: outbox.Entry) -> None:
@@ -54,14 +69,10 @@ def _finish(home: Home, entry: outbox.Entry) -> None:
         home.db.remember("send_problem", None)
 
 
-def _note_outage(home: Home, entry: outbox.Entry, error: Exception, failures: int) -> None:
+def _note_outage(home: Home, error: Exception) -> None:
     if home.db.recall("send_problem") != (problem := client.explain(error)):
         log.warning("Telegram: %s", problem)
         home.db.remember("send_problem", problem)
-    # While polls get through and one message keeps failing, the fault is more likely that message's.
-    is_link_up = not home.db.recall("poll_problem") and not client.is_about_the_chat(error)
-    if is_link_up and failures % _FAILURES_BEFORE_STEPPING_ASIDE == 0:
-        outbox.postpone(home.db, entry, 60)
 
 
 def _set_aside(home: Home, entry: outbox.Entry, error: Exception) -> None:

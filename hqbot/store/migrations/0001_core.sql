@@ -56,6 +56,12 @@ CREATE TABLE tokens (
     revision INTEGER NOT NULL
 );
 
+-- The revision that the terminal last showed.
+CREATE TABLE listed (
+    ask_id INTEGER PRIMARY KEY REFERENCES asks ON DELETE CASCADE,
+    revision INTEGER NOT NULL
+);
+
 CREATE TABLE answers (
     id INTEGER PRIMARY KEY,
     ask_id INTEGER NOT NULL REFERENCES asks,
@@ -162,5 +168,6 @@ CREATE TABLE briefs (
     file TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     text TEXT NOT NULL,
-    at REAL NOT NULL
+    at REAL NOT NULL,
+    comments TEXT NOT NULL DEFAULT '{}' -- by token, the comment last taken from this file
 );
