@@ -7,6 +7,7 @@ Whatever goes wrong, it prints nothing and the agent goes on.
 import _socket
 import posix
 import sys
+import time
 
 SOCKET = "hqbot.sock"
 MISSED = "missed-hooks"
@@ -14,10 +15,14 @@ MISSED = "missed-hooks"
 _SILENCE_SECONDS = 4
 _MOST_BYTES = 16 * 1024 * 1024 + 1
 _MOST_MISSED_BYTES = 4 * 1024 * 1024
+_RESTART_SECONDS = 10
 
 
-def exchange(home: str, route: str, payload: bytes) -> tuple[int, bytes, bytes]:
-    """Returns the exit code, stdout and stderr that the bot asks for. Raises OSError or ValueError without them."""
+def exchange(home: str, route: str, payload: bytes, caller: int = 0) -> tuple[int, bytes, bytes]:
+    """Returns the exit code, stdout and stderr that the bot asks for. Raises OSError or ValueError without them.
+
+    It hangs up when the process `caller` has died, so that the bot does not take an answer for delivered.
+    """
     environment = b"\0".join(name + b"=" + value for name, value in posix.environ.items())
     body = environment + b"\0\0" + payload
     connection = _socket.socket(_socket.AF_UNIX)
@@ -25,21 +30,44 @@ def exchange(home: str, route: str, payload: bytes) -> tuple[int, bytes, bytes]:
         connection.settimeout(_SILENCE_SECONDS)
         _connect(connection, home)
         connection.sendall(f"POST {route} HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
-        reply = b"".join(iter(lambda: connection.recv(65536), b""))
+        reply = bytearray()
+        while data := connection.recv(65536):
+            reply += data
+            if caller:
+                posix.kill(caller, 0)
     finally:
         connection.close()
-    code, out, err, _ = reply.partition(b"\r\n\r\n")[2].split(b"\0")
+    code, out, err, _ = bytes(reply).partition(b"\r\n\r\n")[2].split(b"\0")
     return int(code), out, err
 
 
 def _connect(connection: _socket.socket, home: str) -> None:
     # By a relative name, since a socket's path may not be much longer than 100 bytes.
-    start = posix.getcwd()
-    posix.chdir(home)
+    start = posix.open(".", posix.O_RDONLY)  # has no name if the agent has just removed its worktree
     try:
+        posix.chdir(home)
         connection.connect(SOCKET)
     finally:
-        posix.chdir(start)
+        posix.fchdir(start)
+        posix.close(start)
+
+
+def _ask(home: str, client: str, event: str, payload: bytes) -> tuple[int, bytes, bytes]:
+    """An idle agent stays wakeable across a restart of the bot, but never waits for one that was not running."""
+    may_wait_long = client == "claude" and event in ("Wake", "PermissionRequest")
+    pid = posix.environ.get(b"CLAUDE_PID", b"") if may_wait_long else b""
+    deadline = 0.0
+    while True:
+        try:
+            return exchange(home, f"/hook/{client}/{event}", payload, int(pid) if pid.isdigit() else 0)
+        except (ValueError, ConnectionResetError):  # the bot went away without a reply
+            if event != "Wake" or time.monotonic() < deadline:
+                raise
+            deadline = time.monotonic() + _RESTART_SECONDS
+        except (FileNotFoundError, ConnectionRefusedError):
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.5)
 
 
 def _note_missed(home: str, event: str) -> None:
@@ -55,11 +83,13 @@ def main(home: str, client: str, event: str) -> int:
     if b"HQBOT_NESTED" in posix.environ:
         return 0
     try:
-        code, out, err = exchange(home, f"/hook/{client}/{event}", payload)
+        code, out, err = _ask(home, client, event, payload)
     except (OSError, ValueError):
         if event in ("UserPromptSubmit", "PreToolUse", "Stop"):
             _note_missed(home, event)
         return 0
+    if len(payload) == _MOST_BYTES and event == "PreToolUse":  # the bot has not learned that a tool ran
+        _note_missed(home, event)
     sys.stdout.buffer.write(out)
     sys.stdout.flush()
     sys.stderr.buffer.write(err)

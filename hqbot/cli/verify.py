@@ -1,14 +1,17 @@
 """verify. It always runs in the caller's process, with the caller's tools, and Ctrl-C ends it."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
+from hqbot import settings
 from hqbot.cli import terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import verifying
@@ -40,7 +43,9 @@ def verify(
     for folder in _folders(term, project, everywhere):
         with _progress(term, is_silent=as_json) as progress:
             if folder is None:
-                report = verifying.run_without_home(term.cwd, chosen, term.env, progress)
+                report = verifying.run_without_home(term.cwd, project, chosen, term.env, progress)
+            elif everywhere and not folder.path.is_dir():
+                report = verifying.Report(folder.label, chosen, [], [t("config.folder_gone")], [])
             else:
                 report = verifying.run(folder, chosen, term.env, progress)
         reports.append(report)
@@ -54,6 +59,8 @@ def verify(
 
 def _folders(term: Terminal, project: str | None, everywhere: bool) -> list[Folder | None]:
     """None stands for the current folder, when hqbot's home is out of reach."""
+    if _is_barred(settings.home_path()):
+        return [None]
     try:
         home = term.home
     except HomeUnusable:
@@ -62,7 +69,19 @@ def _folders(term: Terminal, project: str | None, everywhere: bool) -> list[Fold
         if environment.is_agents(term.env):  # a sandbox may show an empty home instead of none
             return [None]
         raise HqError(t("board.empty"))
-    return [home.folder(one) for one in home.registry.projects()] if everywhere else [term.folder(project)]
+    if everywhere:
+        return [home.folder(one) for one in home.registry.projects()]
+    is_path = project is not None and ("/" in project or project in (".", ".."))
+    return [(is_path and home.folder_at(term.cwd / str(project))) or term.folder(project)]
+
+
+def _is_barred(home: Path) -> bool:
+    """Only trying tells: a sandbox may refuse a write that the permissions allow."""
+    try:
+        tempfile.TemporaryFile(dir=home).close()
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError)
+    return False
 
 
 @contextmanager

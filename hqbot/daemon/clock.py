@@ -6,7 +6,7 @@ from datetime import datetime
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from hqbot.asks import ledger
-from hqbot.desk import briefs, verifying
+from hqbot.desk import briefs, upkeep, verifying
 from hqbot.desk.features import FEATURES
 from hqbot.news import News
 from hqbot.projects.home import Home
@@ -26,6 +26,7 @@ async def run_schedule(home: Home) -> None:
         (verifying.nightly, home, 5 * 60),
     ):
         scheduler.add_job(job, "interval", [subject], seconds=seconds, next_run_time=datetime.now(settings.zone))
+    scheduler.add_job(upkeep.run_if_due, "interval", [home], minutes=10)
     scheduler.start()
     try:
         await asyncio.Future()

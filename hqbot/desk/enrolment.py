@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import tomlkit
 
 from hqbot import files
 from hqbot.asks import items, ledger
+from hqbot.documents import config_edit
 from hqbot.documents.config import Level
 from hqbot.enrol import hooks, templates
 from hqbot.errors import HqError
@@ -66,7 +64,9 @@ def adopt(folder: Folder) -> None:
     if not folder.path.is_dir():
         return
     if folder.is_main and not folder.recall("accepted"):
-        changes.accept(folder, changes.baseline_now(folder))
+        for one in reversed(folder.home.folders(folder.project)):
+            scan(one)
+            changes.accept(one, changes.baseline_now(one))
     elif not folder.is_main and (folder.project.path / ".codex" / "hooks.json").is_file():
         (folder.path / ".codex").mkdir(exist_ok=True)
 
@@ -101,23 +101,8 @@ def release_departed(home: Home) -> None:
 
 
 def _edit_config(home: Home, path: Path, values: Mapping[str, str] | None) -> None:
-    """Set keys in the project's table of hq.toml, adding the table if need be. None removes it."""
-
-    def change(text: str) -> str:
-        bom = "\ufeff" * text.startswith("\ufeff")
-        document: Any = tomlkit.parse(text.removeprefix(bom))
-        tables = document.get("projects", [])
-        found = [index for index, table in enumerate(tables) if home.registry.resolve(table["path"]) == path]
-        if values is None:
-            for index in reversed(found):
-                del tables[index]
-        elif found:
-            tables[found[-1]].update(values)
-        elif tables:
-            tables.append({"path": str(path), **values})
-        else:
-            document["projects"] = [{"path": str(path), **values}]
-        return bom + tomlkit.dumps(document)
+    def is_it(written: str) -> bool:
+        return home.registry.resolve(written) == path
 
     with home.lock("config"):
-        files.edit(home.registry.path, change)
+        files.edit(home.registry.path, lambda text: config_edit.set_project(text, str(path), is_it, values))

@@ -7,14 +7,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from hqbot import files
+from hqbot.asks import ledger
 from hqbot.documents import acceptance
 from hqbot.documents.message import Block, Message
 from hqbot.errors import HqError
-from hqbot.gate import environment, gave_up, in_force, missed, results, runner, verify
+from hqbot.gate import environment, findings, gave_up, in_force, missed, results, runner, verify
 from hqbot.gate.results import Result
 from hqbot.gate.scan import scan
 from hqbot.locales import t
-from hqbot.projects import sessions
+from hqbot.projects import process, registry, sessions
 from hqbot.projects.home import Folder, Home
 
 _NIGHTLY_HOUR = 3
@@ -72,6 +73,10 @@ def run(
     notes = [] if outcome.is_evidence else [t("verify.code_moved")]
     if known.disputed:
         notes.append(t("gate.old_checks_stand", ids=", ".join(known.disputed)))
+    if env is not None and not environment.is_agents(env):
+        notes += [
+            t("verify.how_to_approve", ask=ask.label) for ask in ledger.open_in(folder, in_force.ChangedChecks.name)
+        ]
     return Report(folder.label, tier, outcome.results, known.problems, notes)
 
 
@@ -81,15 +86,18 @@ def _nobody_at_work(folder: Folder) -> bool:
 
 
 def run_without_home(
-    place: Path, tier: verify.Tier, env: Mapping[str, str], progress: runner.Progress | None
+    place: Path, name: str | None, tier: verify.Tier, env: Mapping[str, str], progress: runner.Progress | None
 ) -> Report:
     """For an agent in a sandbox. It gets its results, but they are no evidence for the gate."""
     root = next((path for path in (place, *place.parents) if (path / in_force.NAME).is_file()), None)
     if root is None:
         raise HqError(t("verify.no_acceptance"))
+    own_name = registry.own_name(root)
+    if name and name.casefold() not in (own_name.casefold(), root.name.casefold()) and (place / name).resolve() != root:
+        raise HqError(t("verify.only_here", name=own_name))
     parsed = acceptance.parse(files.read(root / in_force.NAME) or "")
     found = runner.run(root, verify.of_tier(parsed.checks, tier), env, reads_output=True, progress=progress)
-    return Report(root.name, tier, found, [problem.text for problem in parsed.problems], [t("verify.not_recorded")])
+    return Report(own_name, tier, found, [problem.text for problem in parsed.problems], [t("verify.not_recorded")])
 
 
 def failed_logs(folder: Folder) -> dict[str, Path]:
@@ -108,6 +116,11 @@ def nightly(home: Home) -> None:
         folder.remember("night", night)
         if last is None or any(session.is_working for session in sessions.recent(home.db, project.id)):
             continue
-        standings = results.standing(folder, in_force.sync(folder).checks, folder.snapshots.take())
-        if not all(one.is_current for one in standings):
-            run(folder, "full", reuse=True)
+        try:
+            standings = results.standing(folder, in_force.sync(folder).checks, folder.snapshots.take())
+            if not all(one.is_current for one in standings):
+                run(folder, "full", reuse=True)
+        except process.Interrupted:
+            return
+        except HqError as error:
+            findings.record_fault(folder, "", "nightly", error)

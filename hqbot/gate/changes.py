@@ -2,15 +2,16 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from hqbot.asks import reading, status_file
 from hqbot.documents import status
-from hqbot.projects import sessions
+from hqbot.gate import droppings
+from hqbot.projects import sessions, worktrees
 from hqbot.projects.home import Folder
 from hqbot.projects.sessions import Baseline, Session
 from hqbot.projects.snapshots import Change, SnapshotGone
-
-_TOOL_LAG_SECONDS = 0.05
 
 
 def baseline_now(folder: Folder, snapshot: str = "") -> Baseline:
@@ -22,40 +23,55 @@ def accept(folder: Folder, baseline: Baseline) -> None:
 
 
 def accepted(folder: Folder) -> Baseline:
-    """The state at the last judged stop, or at registration. A new worktree starts from its commit."""
-    if stored := folder.recall("accepted"):
+    """The state at the last judged stop, or at registration. A new worktree starts from the commit it was made at."""
+    born_at, stored = worktrees.born_at(folder.path), folder.recall("accepted")
+    if stored and stored["at"] > born_at:
         return Baseline(**stored)
-    text = folder.snapshots.committed_text(status_file.NAME)
-    return Baseline(folder.snapshots.committed(), status.fingerprint(text, folder.home.owner_names) if text else "", 0)
+    commit = worktrees.first_commit(folder.path)
+    text = folder.snapshots.committed_text(status_file.NAME, commit)
+    fingerprint = status.fingerprint(text, folder.home.owner_names) if text else ""
+    return Baseline(folder.snapshots.committed(commit), fingerprint, born_at)
+
+
+def baseline_at(folder: Folder, moment: float) -> tuple[Baseline, dict[str, str]]:
+    """For a turn that reaches this folder after it began: a baseline, and the differences from it that are older."""
+    baseline, now = replace(accepted(folder), at=moment), baseline_now(folder)
+    found = _since(folder, baseline, now.snapshot)
+    older = {change.path: change.new for change in found if _written_at(folder, change.path) < moment}
+    if _written_at(folder, status_file.NAME) < moment:
+        baseline.status = now.status
+    return (replace(baseline, snapshot=now.snapshot), {}) if len(older) == len(found) else (baseline, older)
 
 
 def of_session(folder: Folder, session: Session, now: str) -> list[Change]:
     assert session.baseline
-    changes = _since(folder, session.baseline, now)
-    if not changes:
+    found = _since(folder, session.baseline, now)
+    if not found:
         return []
-    others = [other for other in sessions.recent(folder.db, folder.project.id) if other.id != session.id]
-    theirs = {path for other in others if other.folder_id == folder.id and other.worked for path in other.edited}
-    droppings = folder.recall("droppings", {})
-    return [
-        change
-        for change in changes
-        if change.path in session.edited
-        or not (
-            change.path in theirs
-            or session.excused.get(change.path) == change.new
-            or droppings.get(change.path) == [change.old, change.new]
-        )
-    ]
+    others = [other for other in _others(folder, session) if other.seen_at > session.baseline.at or other.in_tool]
+    named_by_others = {path for other in others for path in other.edited}
+    edited, is_dropping = set(session.edited), droppings.recogniser(folder)
+
+    def is_anothers(change: Change) -> bool:
+        moment = _written_at(folder, change.path)
+        signs = change.path in named_by_others, any(other.could_write_at(moment) for other in others)
+        return all(signs) if session.could_write_at(moment) or not change.new else any(signs)
+
+    def is_excused(change: Change) -> bool:
+        if session.excused.get(change.path) == change.new or is_dropping(change):
+            return True
+        return bool(others) and is_anothers(change)
+
+    return [change for change in found if change.path in edited or not is_excused(change)]
 
 
 def excuse_later_edits(folder: Folder, session: Session) -> None:
     """A turn ended unjudged. What was written after its last tool finished is someone else's work."""
     assert session.baseline
     for change in _since(folder, session.baseline, folder.snapshots.take()):
-        with suppress(OSError):
-            if (folder.path / change.path).lstat().st_ctime > session.seen_at + _TOOL_LAG_SECONDS:
-                session.excused[change.path] = change.new
+        # A directory's time also moves when STATUS.md is saved, so a deletion cannot be dated.
+        if change.new and _written_at(folder, change.path) > session.seen_at:
+            session.excused[change.path] = change.new
 
 
 def hand_judged_work_on(folder: Folder, session: Session, judged: list[Change]) -> None:
@@ -64,10 +80,23 @@ def hand_judged_work_on(folder: Folder, session: Session, judged: list[Change]) 
     if not own:
         return
     with folder.db.transaction():
-        for other in sessions.recent(folder.db, folder.project.id):
-            if other.id != session.id and other.folder_id == folder.id and other.phase != "ended":
+        for other in _others(folder, session):
+            if other.phase == "working" or other.worked:
                 other.excused |= own
                 sessions.save(folder.db, other)
+
+
+def _others(folder: Folder, session: Session) -> list[Session]:
+    recent = sessions.recent(folder.db, folder.project.id)
+    return [other for other in recent if other.id != session.id and other.folder_id == folder.id]
+
+
+def _written_at(folder: Folder, path: str) -> float:
+    """A deleted file is dated by the directory that it left."""
+    for place in (Path(path), *Path(path).parents):
+        with suppress(OSError):
+            return (folder.path / place).lstat().st_ctime
+    return 0
 
 
 def _since(folder: Folder, baseline: Baseline, now: str) -> list[Change]:

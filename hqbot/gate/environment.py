@@ -22,9 +22,18 @@ def is_agents(env: Mapping[str, str]) -> bool:
 
 
 def remember(folder: Folder, env: Mapping[str, str]) -> None:
-    tools = {name: env[name] for name in _TOOL_VARIABLES if name in env}
-    if "PATH" in tools and tools != folder.recall("tools"):
-        folder.remember("tools", tools)
+    if "PATH" in env:
+        env = with_known_tools(folder, env)
+        if (tools := {name: env[name] for name in _TOOL_VARIABLES if name in env}) != folder.recall("tools"):
+            folder.remember("tools", tools)
+
+
+def with_known_tools(folder: Folder, env: Mapping[str, str]) -> dict[str, str]:
+    """An agent started from a desktop may have a bare PATH, so those of earlier shells stand behind it."""
+    own = env.get("PATH", os.defpath).split(os.pathsep)
+    earlier = _tools(folder).get("PATH", "").split(os.pathsep)
+    extra = [place for place in earlier if place not in own and os.path.isabs(place) and os.path.isdir(place)]
+    return {**env, "PATH": os.pathsep.join([*own, *extra])}
 
 
 def for_commands(env: Mapping[str, str]) -> dict[str, str]:
@@ -33,4 +42,8 @@ def for_commands(env: Mapping[str, str]) -> dict[str, str]:
 
 def without_caller(folder: Folder) -> dict[str, str]:
     """For runs from the chat or the clock: the bot's own, with the tools of the last shell seen in the project."""
-    return {**os.environ, **(folder.recall("tools") or folder.home.folder(folder.project).recall("tools", {}))}
+    return {**os.environ, **_tools(folder)}
+
+
+def _tools(folder: Folder) -> dict[str, str]:
+    return dict(folder.recall("tools") or folder.home.folder(folder.project).recall("tools", {}))

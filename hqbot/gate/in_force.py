@@ -44,9 +44,11 @@ def sync(folder: Folder, *, vouched: bool = False) -> InForce:
     path = folder.path / NAME
     stamp = files.stamp(path)
     known = last(folder)
+    if not folder.is_main and not stamp and not known.written:
+        return _follow_main(folder, known)
     if known.stamp == stamp or not folder.path.is_dir():
         return known
-    if known.stamp is None and not folder.is_main:
+    if not folder.is_main:
         sync(folder.home.folder(folder.project))
     with folder.home.lock(f"acceptance-{folder.id}"):
         stamp = files.stamp(path)
@@ -60,21 +62,28 @@ def sync(folder: Folder, *, vouched: bool = False) -> InForce:
             if parsed is None:
                 known.problems = [unreadable]
             else:
-                _take_in(folder, known, parsed, vouched=vouched, is_missing=not stamp)
+                _take_in(folder, known, parsed, vouched=vouched)
             known.stamp = "fresh" if is_fresh else stamp
             folder.remember("checks", asdict(known))
     return known
 
 
-def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, vouched: bool, is_missing: bool) -> None:
+def _follow_main(folder: Folder, known: InForce) -> InForce:
+    """Git did not bring the file to this worktree, so the main folder's checks apply."""
+    following = InForce(sync(folder.home.folder(folder.project)).checks, stamp="")
+    if following != known:
+        folder.remember("checks", asdict(following))
+    return following
+
+
+def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, vouched: bool) -> None:
     author, session = sessions.author(folder)
+    in_main = {} if folder.is_main else _by_id(last(folder.home.folder(folder.project)).checks)
     if known.stamp is None and folder.is_main:
         known.checks = known.written = list(parsed.checks)
     elif known.stamp is None:
-        known.checks, author = last(folder.home.folder(folder.project)).checks, "unknown"
+        known.checks, author = list(in_main.values()), "unknown"
     known.problems = [problem.text for problem in parsed.problems]
-    if is_missing and not folder.is_main and not known.written:
-        return  # git did not bring the file, so the main folder's checks apply
     if vouched and author == "unknown":
         author = "owner"
 
@@ -86,6 +95,8 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
         is_owners = author == "owner" and _terms(now) != _terms(before.get(check_id))
         if was and not now and check_id in mistyped:
             checks.append(was)
+        elif now and _terms(now) == _terms(in_main.get(check_id)):  # a merge brings what was accepted there
+            checks.append(now)
         elif is_owners or (_is_no_weaker(was, now) and (was or not _is_dangerous(folder, now))):
             checks += [now] if now else []
             notices += _describe(was, now)

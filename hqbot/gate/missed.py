@@ -25,15 +25,16 @@ def concerns(folder: Folder) -> bool:
 
 def take_in(home: Home) -> None:
     path, taken = home.path / hook.MISSED, home.path / f"{hook.MISSED}.taken"
-    if not taken.exists():
-        if not path.exists():
-            return
-        path.replace(taken)
-    turns.distrust_open_turns(home)
-    stops = Counter(place for event, place in _calls(taken) if event == "Stop")
-    with home.db.transaction():
-        for place, count in stops.items():
-            if folder := home.folder_at(place):
-                for _ in range(count):
-                    events.record(home.db, folder.id, "gate", "missed")
-    taken.unlink()
+    with home.lock("missed"):
+        if not taken.exists():  # else a crash interrupted this
+            if not path.exists():
+                return
+            path.replace(taken)
+        turns.distrust_open_turns(home)
+        stops = Counter(place for event, place in _calls(taken) if event == "Stop")
+        with home.db.transaction():
+            for place, count in stops.items():
+                if folder := home.folder_at(place):
+                    for _ in range(count):
+                        events.record(home.db, folder.id, "gate", "missed")
+        taken.unlink()

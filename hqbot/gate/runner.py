@@ -1,6 +1,7 @@
 """Runs checks in file order, a parallel fence's side by side. It needs no home, so a sandboxed agent can use it."""
 
 import itertools
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -34,7 +35,7 @@ def run(
 ) -> list[Result]:
     """`reads_output`: hold each exit code against what a recognised test runner printed."""
 
-    def run_one(check: Check) -> Result:
+    def run_one(check: Check, cancel: threading.Event | None = None) -> Result:
         if progress:
             progress(check, None)
         outcome = process.run(
@@ -43,6 +44,7 @@ def run(
             env=environment.for_commands(env),
             timeout=check.timeout,
             log=root / log_name(check.id),
+            cancel=cancel,
         )
         state, cause = _state(check, outcome, reads_output)
         result = Result(check.id, check.tier, state, cause, outcome.seconds, outcome.tail(), time.time())
@@ -58,11 +60,12 @@ def run(
         if group is None:
             results += map(run_one, members)
             continue
-        pool = ThreadPoolExecutor(_MOST_AT_ONCE)
+        pool, cancel = ThreadPoolExecutor(_MOST_AT_ONCE), threading.Event()
         try:
-            results += pool.map(run_one, list(members))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+            results += pool.map(run_one, list(members), itertools.repeat(cancel))
+        finally:  # Ctrl-C reaches only this thread
+            cancel.set()
+            pool.shutdown(cancel_futures=True)
     return results
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hqbot import files
 from hqbot.asks import items, reading
+from hqbot.documents import status
 from hqbot.documents.message import Block
 from hqbot.gate import in_force, runner, verify
 from hqbot.gate.event import Moment
@@ -12,25 +13,27 @@ from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 
 _PATHS_NAMED = 5
+_EMPTY = status.fingerprint("", ())
 
 
 def status_is_updated(scene: Scene) -> Iterator[Finding]:
     assert scene.session.baseline
     now = reading.last(scene.folder)
-    if not scene.changes or now.fingerprint not in ("", scene.session.baseline.status):
+    if not scene.changes or now.fingerprint not in ("", _EMPTY, scene.session.baseline.status):
         return
     paths = [change.path for change in scene.changes]
     named = ", ".join(paths[:_PATHS_NAMED]) + (f" (+{len(paths) - _PATHS_NAMED})" if len(paths) > _PATHS_NAMED else "")
-    if now.fingerprint:
-        yield Finding("block", t("gate.status_stale", paths=named), [Block(t("gate.status_stale_short"))])
+    if now.fingerprint in ("", _EMPTY):
+        cause = now.problem or t("gate.status_emptied")
+        yield Finding("block", t("gate.status_unreadable", paths=named, cause=cause), [Block(cause)])
     else:
-        yield Finding("block", t("gate.status_unreadable", paths=named, cause=now.problem), [Block(now.problem)])
+        yield Finding("block", t("gate.status_stale", paths=named), [Block(t("gate.status_stale_short"))])
 
 
 def checks_are_green(scene: Scene) -> Iterator[Finding]:
     known = in_force.last(scene.folder)
     if scene.changes:
-        run = verify.run(scene.folder, "quick", scene.event.env, reuse=True)
+        run = verify.run(scene.folder, "quick", scene.event.env, reuse=True, failures_since=scene.session.shell_at)
         scene.snapshot = run.snapshot
         commands = {check.id: check.command for check in known.checks}
         for result in run.results:

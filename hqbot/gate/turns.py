@@ -9,50 +9,56 @@ from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
 from hqbot.projects.sessions import Baseline, Session
 
-_MOST_EDITED_PATHS = 2000
+ENDS_TURN = (Moment.STOP, Moment.INTERRUPTED, Moment.SESSION_END)
 _IN_TURN = (Moment.BEFORE_TOOL, Moment.PERMISSION, Moment.AFTER_TOOL, Moment.STOP)
+_MOST_EDITED_PATHS = 2000
 
 
-def advance(folder: Folder, event: Event, *, turn_is_known: bool) -> Session:
-    """`turn_is_known`: the session began this turn in another folder, so this one is taken as it stands."""
+def advance(folder: Folder, event: Event, *, began_elsewhere_at: float = 0) -> Session:
+    """`began_elsewhere_at`: when this turn's start was seen in another folder."""
     session = _load(folder, event)
-    fresh: Baseline | None = None
     is_new_turn = bool(event.turn) and event.turn != session.turn and not event.is_subagent
     starts_turn = event.moment is Moment.PROMPT and not event.is_subagent
     missed_start = event.moment in _IN_TURN and (session.phase != "working" or is_new_turn)
-    if starts_turn and session.worked and not session.in_tool:
-        changes.excuse_later_edits(folder, session)
-    elif (starts_turn or missed_start) and not session.worked:
-        enters = turn_is_known and event.moment is Moment.BEFORE_TOOL and folder.recall("accepted")
-        fresh = changes.baseline_now(folder) if starts_turn or enters else changes.accepted(folder)
+    fresh: tuple[Baseline, dict[str, str]] | None = None
+    if session.worked:
+        if starts_turn and not session.in_tool:
+            changes.excuse_later_edits(folder, session)
+    elif starts_turn:
+        fresh = changes.baseline_now(folder), {}
+    elif missed_start and began_elsewhere_at:
+        fresh = changes.baseline_at(folder, began_elsewhere_at)
+    elif missed_start:
+        fresh = changes.accepted(folder), {}
 
     # Parallel tools bring parallel hooks: the slow part is done, so apply the rest to the latest record.
     with folder.db.transaction():
         excused, session = session.excused, _load(folder, event)
         session.excused |= excused
         if fresh and not session.worked:
-            session.baseline, session.edited, session.excused = fresh, [], {}
+            (session.baseline, session.excused), session.edited = fresh, []
         if starts_turn or missed_start:
             if starts_turn or is_new_turn or (session.phase != "working" and not event.is_continued):
                 session.rejections = 0
-            session.phase, session.in_tool = "working", False
+            _leave_tool(session)
+            session.phase, session.began_at = "working", time.time() if starts_turn else began_elsewhere_at
             session.turn = session.turn if event.is_subagent else event.turn
             session.worked |= missed_start
-        if event.tool:
-            _note_tool(folder, session, event.tool, event.moment)
-        elif event.moment is Moment.STOP:
-            # Silence means that a turn only talked, but only where tool hooks are known to fire.
-            session.worked |= not folder.recall("tools_heard")
-            session.in_tool = False
-        elif event.moment is Moment.SESSION_END:
-            session.phase = "ended"
-        elif event.moment is Moment.INTERRUPTED or (event.moment is Moment.SESSION_START and session.phase == "ended"):
-            session.phase = "idle"
-        if session.phase == "working" or not session.worked:
-            session.seen_at = time.time()
-        session.headless = event.is_headless
+        _note(folder, session, event)
         sessions.save(folder.db, session)
     return session
+
+
+def has_moved_on(folder: Folder, session: Session) -> bool:
+    """Whether another turn has begun since this record was read: the user interrupted a stop that was slow."""
+    latest = _find(folder, session.id) or session
+    return (latest.turn, latest.began_at) != (session.turn, session.began_at)
+
+
+def note_denied_tool(folder: Folder, session: Session) -> None:
+    """No hook will say that it has ended."""
+    _leave_tool(session)
+    sessions.change(folder.db, session, in_tool=False, spans=session.spans)
 
 
 def close(folder: Folder, session: Session, snapshot: str) -> None:
@@ -70,19 +76,58 @@ def distrust_open_turns(home: Home) -> None:
         for session in sessions.recent(home.db):
             if session.phase == "working":
                 session.worked = True
+                if not session.in_tool:
+                    session.open_span(session.seen_at)
+                    session.close_span()
                 sessions.save(home.db, session)
 
 
+def _find(folder: Folder, session_id: str) -> Session | None:
+    return next((one for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id), None)
+
+
 def _load(folder: Folder, event: Event) -> Session:
-    known = (session for session in sessions.by_id(folder.db, event.session) if session.folder_id == folder.id)
-    return next(known, None) or Session(event.session, folder.id, event.client)
+    return _find(folder, event.session) or Session(event.session, folder.id, event.client)
+
+
+def _note(folder: Folder, session: Session, event: Event) -> None:
+    was_in_tool = session.in_tool
+    if event.tool:
+        _note_tool(folder, session, event.tool, event.moment)
+    elif event.moment in ENDS_TURN:
+        _leave_tool(session)
+    if event.moment is Moment.STOP:
+        # Silence means that a turn only talked, but only where tool hooks are known to fire.
+        session.worked |= not sessions.tools_are_heard(folder, event.client)
+    elif event.moment is Moment.SESSION_END:
+        session.phase = "ended"
+    elif event.moment is Moment.INTERRUPTED or (event.moment is Moment.SESSION_START and session.phase == "ended"):
+        session.phase = "idle"
+    # While work is unjudged, seen_at stays at the last moment at which the session can have written.
+    if session.phase == "working" or was_in_tool or not session.worked:
+        session.seen_at = time.time()
+    session.headless = event.is_headless
+
+
+def _leave_tool(session: Session) -> None:
+    session.in_tool = False
+    session.close_span()
 
 
 def _note_tool(folder: Folder, session: Session, tool: Tool, moment: Moment) -> None:
-    if not folder.recall("tools_heard"):
-        folder.remember("tools_heard", True)
+    if not sessions.tools_are_heard(folder, session.client):
+        folder.remember(f"tools_heard:{session.client}", True)
     session.in_tool = moment is not Moment.AFTER_TOOL
-    session.worked |= not tool.only_reads
+    if tool.only_reads:
+        return
+    session.worked = True
+    if session.in_tool:
+        session.open_span(time.time())
+    else:  # its start may have gone unheard, or a parallel tool may have closed the span
+        session.open_span(max(session.seen_at, session.began_at))
+        session.close_span()
+    if tool.command and session.in_tool:
+        session.shell_at = time.time()
     for path in map(Path.resolve, tool.paths):
         if path.is_relative_to(folder.path) and (name := str(path.relative_to(folder.path))) not in session.edited:
             session.edited = [*session.edited[-_MOST_EDITED_PATHS:], name]

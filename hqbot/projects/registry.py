@@ -1,6 +1,7 @@
 """The registered projects: hq.toml says which they are, the database gives each a lasting id and a unique name."""
 
 import itertools
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -52,7 +53,7 @@ class Registry:
         raise HqError(t("config.no_such_project", name=name))
 
     def resolve(self, path: str) -> Path:
-        return (self.path.parent / Path(path).expanduser()).resolve()
+        return (self.path.parent / os.path.expanduser(path)).resolve()
 
     def _load(self) -> Listing:
         problem = ""
@@ -70,7 +71,7 @@ class Registry:
         # Known projects choose first, so that a newcomer never takes over a name in use.
         for path in sorted(policies, key=lambda path: path not in known):
             project_id, old_name = known.get(path, (0, ""))
-            name = _unique(policies[path].name or old_name or _own_name(path), taken)
+            name = _unique(policies[path].name or old_name or own_name(path), taken)
             if not project_id:
                 project_id = self._db.insert("projects", path=str(path), name=name)
             elif name != old_name:
@@ -80,7 +81,7 @@ class Registry:
         return Listing({path: projects[path] for path in policies}, parsed.wip_limit, problem)
 
 
-def _own_name(path: Path) -> str:
+def own_name(path: Path) -> str:
     with suppress(HqError):
         return status.parse(files.read(path / "STATUS.md") or "", ()).front.get("project") or path.name
     return path.name

@@ -1,6 +1,7 @@
 """Agent sessions as their hooks reveal them, and from that, who can have edited a file."""
 
 import json
+import math
 import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -15,6 +16,9 @@ CLIENT_NAMES = {"claude": "Claude Code", "codex": "Codex"}
 # An interrupted or killed client sends no event, so silence has to end a turn, and then the session.
 _SILENT_TURN_SECONDS = 15 * 60
 _SILENT_SESSION_SECONDS = 12 * 3600
+_MOST_SPANS = 40
+# The clock that stamps files moves in steps, and so runs a little behind.
+_FILE_CLOCK_LAG_SECONDS = 0.012
 
 
 @dataclass
@@ -37,9 +41,12 @@ class Session:
     phase: Phase = "idle"
     headless: bool = False
     turn: str = ""
+    began_at: float = 0  # of its latest turn
     baseline: Baseline | None = None
     worked: bool = False  # since the baseline, a tool that can write has run, or may have
     in_tool: bool = False
+    spans: list[list[float]] = field(default_factory=list)  # from when to when its tools could write
+    shell_at: float = 0  # when it last began a shell command
     edited: list[str] = field(default_factory=list)  # paths that its edit tools named
     excused: dict[str, str] = field(default_factory=dict)  # path → content that others left between its turns
     rejections: int = 0
@@ -57,6 +64,19 @@ class Session:
     def is_working(self) -> bool:
         heard = self.in_tool or time.time() - self.seen_at < _SILENT_TURN_SECONDS
         return self.phase == "working" and self.is_alive and heard
+
+    def could_write_at(self, moment: float) -> bool:
+        return any(start - _FILE_CLOCK_LAG_SECONDS <= moment <= end for start, end in self.spans)
+
+    def open_span(self, start: float) -> None:
+        if not self.spans or self.spans[-1][1] != math.inf:
+            self.spans.append([start, math.inf])
+        if len(self.spans) > _MOST_SPANS:
+            self.spans[:2] = [[self.spans[0][0], self.spans[1][1]]]
+
+    def close_span(self) -> None:
+        if self.spans:
+            self.spans[-1][1] = min(self.spans[-1][1], time.time())
 
 
 def save(db: Database, session: Session) -> None:
@@ -85,6 +105,10 @@ def by_id(db: Database, session_id: str) -> list[Session]:
     return _select(db, "id = ?", session_id)
 
 
+def in_folder(folder: Folder) -> list[Session]:
+    return _select(folder.db, "folder_id = ?", folder.id)
+
+
 def recent(db: Database, project_id: int | None = None) -> list[Session]:
     """Of one project or all, the latest first."""
     cutoff = time.time() - _SILENT_SESSION_SECONDS
@@ -100,7 +124,7 @@ def author(folder: Folder) -> tuple[Author, str]:
     if here:
         writers = [session for session in here if session.worked]
         likeliest = max(writers or here, key=lambda session: (session.in_tool, session.seen_at))
-        return "agent" if writers or not folder.recall("tools_heard") else "unknown", likeliest.id
+        return "agent" if writers or not tools_are_heard(folder, likeliest.client) else "unknown", likeliest.id
     if in_turn or not folder.home.is_watching or not has_hooks(folder):
         return "unknown", ""
     return "owner", ""
@@ -109,3 +133,8 @@ def author(folder: Folder) -> tuple[Author, str]:
 def has_hooks(folder: Folder) -> bool:
     """Without hooks an agent works unseen."""
     return bool(folder.home.folder(folder.project).recall("hooked"))
+
+
+def tools_are_heard(folder: Folder, client: str) -> bool:
+    """Each client's hooks are trusted one by one, so one may report its stops and not its tools."""
+    return bool(folder.recall(f"tools_heard:{client}"))

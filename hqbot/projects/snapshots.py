@@ -53,21 +53,21 @@ class Snapshots:
         with self._store.locked():
             return self._store.record(self._store.scan().tree)
 
-    def committed(self) -> str:
-        """The snapshot that a clean checkout of HEAD would have."""
+    def committed(self, commit: str = "HEAD") -> str:
+        """The snapshot that a clean checkout of the commit would have."""
         with self._store.locked():
             scan, tree = self._store.scan(), trees.Tree()
             if scan.listing.checkout:
-                repository = Repository(scan.listing.checkout, self._folder)
+                repository = Repository(scan.listing.checkout, self._folder, commit)
                 for path, entry in committed.entries(repository, scan.scope, scan.tree, self._objects):
                     tree.set(path, entry)
             return self._store.record(tree)
 
-    def committed_text(self, path: str) -> str | None:
+    def committed_text(self, path: str, commit: str = "HEAD") -> str | None:
         checkout = worktrees.checkout_of(self._folder)
         if checkout is None or "\n" in path or not self._folder.is_dir():
             return None
-        (data,) = Repository(checkout, self._folder).blobs([b"HEAD:./" + os.fsencode(path)])
+        (data,) = Repository(checkout, self._folder).blobs([os.fsencode(f"{commit}:./{path}")])
         return None if data is None else data.decode(errors="replace")
 
     def changes(self, old: str, new: str) -> list[Change]:

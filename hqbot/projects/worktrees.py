@@ -62,6 +62,21 @@ def main_counterpart(folder: Path) -> Path | None:
     return main / _resolved(folder).relative_to(checkout.root) if main else None
 
 
+def born_at(folder: Path) -> float:
+    """When the linked worktree was added; 0 for any other folder."""
+    if checkout := checkout_of(folder):
+        with suppress(OSError):
+            return (checkout.git_dir / "commondir").stat().st_mtime
+    return 0
+
+
+def first_commit(folder: Path) -> str:
+    """The commit that a linked worktree began at, as far as its reflog tells; otherwise HEAD."""
+    checkout = checkout_of(folder)
+    entry = _text(checkout.git_dir / "logs" / "HEAD").split(" ", 2) if checkout and checkout.is_linked else []
+    return entry[1] if len(entry) == 3 and entry[1].isalnum() else "HEAD"
+
+
 def branch(folder: Path) -> str:
     """The branch's name, the short commit when detached, or empty when neither is known."""
     checkout = checkout_of(folder)
