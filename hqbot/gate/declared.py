@@ -18,3 +18,15 @@ def of(folder: Folder) -> Declared:
 
 def save(folder: Folder, declared: Declared | None) -> None:
     folder.remember("declared", declared and vars(declared))
+    if not (declared and declared.is_approved):
+        folder.remember("declared_spent", [])
+
+
+def spend(folder: Folder, command: str) -> bool:
+    """True the first time that a command from the approved plan is run, and never otherwise."""
+    with folder.db.transaction():
+        declared, spent = of(folder), folder.recall("declared_spent", [])
+        if not declared.is_approved or command not in declared.risky_commands or command in spent:
+            return False
+        folder.remember("declared_spent", [*spent, command])
+        return True
