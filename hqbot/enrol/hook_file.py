@@ -16,8 +16,12 @@ Group = dict[str, Any]
 Hooks = dict[str, list[Group]]
 
 
+def whole(path: Path) -> dict[str, Any]:
+    return _parse(files.read(path) or "")
+
+
 def read(path: Path) -> Hooks:
-    hooks: Hooks = _parse(files.read(path) or "").get("hooks", {})
+    hooks: Hooks = whole(path).get("hooks", {})
     return hooks
 
 
