@@ -3,11 +3,14 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from hqbot.asks import ledger
 from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
+from hqbot.projects.sessions import Session
+from hqbot.store import outbox
 from hqbot.store.database import Database
 
 
@@ -73,18 +76,52 @@ def compose(letters: Sequence[Letter], room: int, *, may_cut: bool = True) -> tu
     return text if carried else "", carried
 
 
+def sleepers(db: Database) -> dict[str, dict[str, Any]]:
+    """The sessions that can be woken once they are idle, each with what the waking takes."""
+    return dict(db.recall("sleepers", {}))
+
+
+def set_sleeper(db: Database, session_id: str, means: dict[str, Any] | None) -> None:
+    with db.transaction():
+        known = sleepers(db)
+        if known.pop(session_id, None) != means:
+            db.remember("sleepers", known | ({session_id: means} if means else {}))
+            refresh_outlooks(db)
+            db.announce()
+
+
+def reader(folder: Folder, session_id: str) -> tuple[Session | None, bool]:
+    """Who is likeliest to read a letter so addressed, and whether it may be woken for that."""
+    live = [one for one in sessions.recent(folder.db, folder.project.id) if one.is_alive]
+    wakeable = sleepers(folder.db)
+    addressee = [one for one in live if one.id == session_id]
+    readers = addressee or [one for one in live if one.folder_id == folder.id]
+    best = max(readers, key=lambda one: (one.is_working, one.id in wakeable), default=None)
+    # Another session's answer is no reason to start a turn.
+    return best, best is not None and best.id in wakeable and session_id in ("", best.id)
+
+
 def outlook(folder: Folder, session_id: str) -> str:
     """When a letter that is still unread will arrive, for the owner."""
-    here = [one for one in sessions.recent(folder.db, folder.project.id) if one.is_alive and one.folder_id == folder.id]
-    readers = [one for one in here if one.id == session_id] or here
-    if any(one.is_working for one in readers):
+    session, may_wake = reader(folder, session_id)
+    if session is None:
+        return t("asks.outlook_nobody")
+    if session.is_working:
         return t("asks.outlook_working")
-    return t("asks.outlook_idle" if readers else "asks.outlook_nobody")
+    return t("relay.outlook_waking" if may_wake and session.phase == "idle" else "asks.outlook_idle")
+
+
+def refresh_outlooks(db: Database) -> None:
+    for (ask_id,) in db.rows("SELECT DISTINCT ask_id FROM mail WHERE told_at IS NULL AND ask_id IS NOT NULL"):
+        outbox.redraw_card(db, ask_id)
 
 
 def mark_told(db: Database, letters: Sequence[Letter]) -> None:
     with db.transaction():
         for letter in letters:
-            db.run("UPDATE mail SET told_at = ? WHERE id = ?", time.time(), letter.id)
+            if not db.run("UPDATE mail SET told_at = ? WHERE id = ?", time.time(), letter.id) and letter.answer_id:
+                # Undo came while the letter was on its way.
+                address = {"folder_id": letter.folder_id, "session": letter.session, "ask_id": letter.ask_id}
+                db.insert("mail", **address, text=t("asks.mail_undone", letter=letter.text), at=time.time())
         for ask_id in {letter.ask_id for letter in letters if letter.ask_id}:
             ledger.settle(db, ask_id)

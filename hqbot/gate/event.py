@@ -1,6 +1,6 @@
 """What an agent does, and what it is answered, free of either client's dialect."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -47,6 +47,7 @@ class Event:
     has_running_subagent: bool = False
     last_words: str = ""
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    is_awaited: Callable[[], bool] = field(default=lambda: True, repr=False, compare=False)  # the hook is still there
 
 
 class Wait(Protocol):
@@ -56,7 +57,7 @@ class Wait(Protocol):
         """Called whenever the database has news, and every second, until it gives the verdict."""
 
     def abandon(self) -> None:
-        """The hook has gone away."""
+        """The hook has gone away without the verdict, even if `poll` has given one."""
 
 
 @dataclass

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from aiohttp import web
@@ -13,7 +14,7 @@ from hqbot import hook, limits
 from hqbot.asks import mail
 from hqbot.desk.features import RULES
 from hqbot.gate import engine
-from hqbot.gate.event import Verdict
+from hqbot.gate.event import Verdict, Wait
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
@@ -37,7 +38,8 @@ class _Exchange:
 
     @property
     def is_open(self) -> bool:
-        return self._request.transport is not None and not self._request.transport.is_closing()
+        transport = self._request.transport  # read once, since threads ask too
+        return transport is not None and not transport.is_closing()
 
     async def read(self) -> tuple[dict[str, str], bytes]:
         environment, _, payload = (await self._request.read()).partition(b"\0\0")
@@ -91,30 +93,36 @@ class Server:
         if dialects.is_probe(payload):
             await exchange.reply(dialects.PROBE_REPLY)
             return exchange.response
-        verdict = await exchange.attend(
-            asyncio.to_thread(self._judge, request.match_info["client"], name, payload, env)
-        )
-        if wait := verdict.wait:
-            decided = None
-            try:
-                with self._news.subscription() as news:
-                    while exchange.is_open and not (decided := await exchange.attend(asyncio.to_thread(wait.poll))):
-                        await news.wait(_HEARTBEAT_SECONDS)
-                        await exchange.write(b"\n")
-            finally:
-                if decided is None:
-                    await asyncio.to_thread(wait.abandon)
-            verdict = decided or Verdict()
-        await exchange.reply(dialects.render(name, verdict))
-        if verdict.letters and exchange.is_open:
+        client = request.match_info["client"]
+        verdict = await exchange.attend(asyncio.to_thread(self._judge, exchange, client, name, payload, env))
+        wait, has_arrived = verdict.wait, False
+        try:
+            verdict = await self._hold(exchange, wait) if wait else verdict
+            await exchange.reply(dialects.render(name, verdict))
+            has_arrived = exchange.is_open
+        finally:
+            if wait and not has_arrived:
+                await asyncio.to_thread(wait.abandon)
+        # The hook ends only with this response, so the agent's next one cannot fetch the same letters.
+        if verdict.letters and has_arrived:
             await asyncio.to_thread(mail.mark_told, self._home.db, verdict.letters)
         return exchange.response
 
-    def _judge(self, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
+    async def _hold(self, exchange: _Exchange, wait: Wait) -> Verdict:
+        with self._news.subscription() as news:
+            while exchange.is_open:
+                if verdict := await exchange.attend(asyncio.to_thread(wait.poll)):
+                    return verdict
+                await news.wait(_HEARTBEAT_SECONDS)
+                await exchange.write(b"\n")
+        return Verdict()
+
+    def _judge(self, exchange: _Exchange, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
         try:
             if len(payload) > limits.HOOK_PAYLOAD_BYTES:
                 raise ValueError(t("gate.payload_too_large", mib=limits.HOOK_PAYLOAD_BYTES // limits.MIB))
-            return engine.judge(self._home, dialects.parse(client, name, payload, env), RULES)
+            event = replace(dialects.parse(client, name, payload, env), is_awaited=lambda: exchange.is_open)
+            return engine.judge(self._home, event, RULES)
         except Exception as error:
             log.exception("%s hook failed", name)
             events.record(self._home.db, 0, "gate", "error", t("gate.hook_failed", event=name, cause=error))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hqbot.gate.event import Event, Moment, Tool, Verdict
+from hqbot.server import attendance
 
 _WAKE_EXIT_CODE = 75  # the registered command turns this, and nothing else, into the 2 that wakes Claude
 _MOMENTS = {
@@ -92,7 +93,7 @@ def parse(client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Eve
         turn=str(data.get("prompt_id") or data.get("turn_id") or ""),
         tool=_tool(name, data, cwd) if "tool_name" in data else None,
         is_subagent=bool(data.get("agent_id")),
-        is_headless=client == "claude" and env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+        is_headless=attendance.is_headless(client, env, str(data.get("transcript_path") or "")),
         is_continued=bool(data.get("stop_hook_active")),
         has_running_subagent=any(task.get("type") == "subagent" and task.get("status") == "running" for task in tasks),
         last_words=str(data.get("last_assistant_message") or ""),
