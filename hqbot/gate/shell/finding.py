@@ -1,5 +1,7 @@
 """What a `find` command selects, as globs, and what it runs on them."""
 
+import re
+
 from hqbot.gate.shell.model import UNKNOWN
 from hqbot.gate.shell.options import names
 
@@ -7,6 +9,7 @@ _RUNS = names("-exec -execdir -ok -okdir")
 _BY_NAME = names("-name -iname -path -ipath -wholename")
 _NARROWS = names("-regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer -newermt -size -perm -inum -user -xtype")
 _MAX_GLOBS = 64
+_SOURCES = re.compile(r"\*\.(py|go|rs|tsx?|java|rb|c|cpp|swift|kt|php)")
 
 
 def selected(args: list[str]) -> list[str]:
@@ -26,6 +29,8 @@ def selected(args: list[str]) -> list[str]:
             patterns.append(value.removeprefix("./") if test.endswith("path") else value)
         narrowed |= test in _NARROWS or (test, value) == ("-type", "l")
     patterns = [pattern.replace("*/", "") for pattern in patterns] or [UNKNOWN if narrowed else "*"]
+    # To lose every source file under a folder is as bad as to lose the folder.
+    patterns = ["*" if _SOURCES.fullmatch(pattern) and not narrowed else pattern for pattern in patterns]
     return [f"{root}/{pattern}" for root in roots[:_MAX_GLOBS] for pattern in patterns[:_MAX_GLOBS]]
 
 

@@ -6,7 +6,7 @@ from hqbot.gate.shell.model import STREAM, Command
 from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.wrappers import PYTHON
 
-SHELLS = names("sh bash zsh dash ksh ash fish csh tcsh source .")
+SHELLS = names("sh bash zsh dash ksh mksh ash fish csh tcsh source .")
 _INLINE_OPTIONS = {
     "python": "-c",
     "node": "-e -p --eval --print",
@@ -30,7 +30,7 @@ class Source:
 
 
 def language(program: str) -> str:
-    return "python" if PYTHON.fullmatch(program) else program
+    return "python" if PYTHON.fullmatch(program) else "node" if program == "nodejs" else program
 
 
 def source_of(command: Command) -> Source:

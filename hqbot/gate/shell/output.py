@@ -11,19 +11,18 @@ from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.paths import absolute, is_everything
 from hqbot.gate.shell.words import unescape
 
-_DOWNLOADERS = names("curl wget fetch http https xh aria2c")
+_DOWNLOADERS = names("curl wget fetch http https xh aria2c nc ncat")
 _COPIERS = names("tee sort uniq pv envsubst")
-_FILTERS = names("gunzip gzip zcat xz bzip2 base64 sed tr head tail tac")
 _SILENT = names("cd pushd popd true : set sleep mkdir")
 
 
 def printed(command: Command, place: Place) -> str:
     program, args = command.program, command.args
-    if program in _DOWNLOADERS:
+    if program in _DOWNLOADERS or _prints_remote_file(command):
         return DOWNLOAD
     if program == "redis-cli" and "--scan" in args:
         return (parse(args, "--pattern").values("--pattern") or ["*"])[0]
-    if program in _COPIERS or (program in _FILTERS and command.stdin == DOWNLOAD):
+    if program in _COPIERS:
         return command.stdin
     match [program, *args]:
         case ["echo", "-e" | "-ne" | "-en", *words]:
@@ -34,6 +33,12 @@ def printed(command: Command, place: Place) -> str:
             return _printf(unescape(template), values)
         case ["pwd", *_]:
             return command.cwd
+        case ["printenv", "HOME"]:
+            return str(place.user_home)
+        case ["redis-cli", *_, "keys" | "KEYS", pattern]:
+            return pattern
+        case ["docker" | "podman", "ps", *flags] | ["docker" | "podman", "container", "ls", *flags]:
+            return UNKNOWN if parse(flags).has("-f --filter -l --latest -n --last") else "*"
         case ["whoami"]:
             return place.user_home.name
         case ["mktemp", *_]:
@@ -44,7 +49,7 @@ def printed(command: Command, place: Place) -> str:
             return UNKNOWN if is_unknown(path) else posixpath.dirname(path.rstrip("/")) or "."
         case ["basename", path]:
             return UNKNOWN if is_unknown(path) else posixpath.basename(path.rstrip("/"))
-        case ["base64", "-d" | "-D" | "--decode"]:
+        case ["base64", "-d" | "-D" | "--decode"] if command.stdin != DOWNLOAD:
             return _decoded(command.stdin)
         case ["grep", "-v" | "-vE" | "-Ev" | "-vx", _] if is_everything(command.stdin):
             return command.stdin
@@ -60,7 +65,14 @@ def printed(command: Command, place: Place) -> str:
             return "\n".join(finding.selected(args))
         case ["ls", *_]:
             return "\n".join(path if "*" in path else f"{path}/*" for path in parse(args).operands or ["."])
-    return "" if program in _SILENT else UNKNOWN
+    if program in _SILENT:
+        return ""
+    return DOWNLOAD if command.stdin == DOWNLOAD else UNKNOWN  # through any filter, a download stays one
+
+
+def _prints_remote_file(command: Command) -> bool:
+    from_bucket = any(arg.startswith(("s3://", "gs://")) for arg in command.args)
+    return from_bucket and command.program in ("aws", "gsutil", "gcloud") and bool({"-", "cat"} & set(command.args))
 
 
 def _decoded(text: str) -> str:

@@ -21,7 +21,10 @@ class Stake(Enum):
 
 _MAX_PATH = 4096
 _EVERYTHING = re.compile(r"\*+|\.\*|\*\.\*|\.\[[!^]\.\]\*|\.\?\?\*|\.\.\?\*")
-_DEVICE = re.compile(r"/dev/((sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|nbd|mtd|mapper/|vg|ada?\d|da\d).*|k?mem|root)")
+_DEVICE = re.compile(
+    r"/dev/((sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|nbd|mtd|vg|ada?\d|da\d).*|k?mem|root"
+    r"|(?!(shm|fd|pts|tcp|udp|serial|usb|bus|input|snd|mqueue)/)[^/]+/.+)"  # /dev/GROUP/VOLUME
+)
 
 _SYSTEM_FOLDERS = names(
     "bin boot dev etc lib lib32 lib64 proc sbin sys usr System "

@@ -18,6 +18,7 @@ def initial_variables(place: Place) -> Variables:
         "USER": place.user_home.name,
         "PWD": place.cwd,
         "OLDPWD": UNKNOWN,
+        "SHELL": "/bin/sh",
         "IFS": " ",
         "TMPDIR": "/tmp",
         "HQBOT_HOME": place.hqbot_home,

@@ -4,9 +4,10 @@ import re
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from hqbot.gate.shell.interpreters import SHELLS, Source, source_of
+from hqbot.gate.shell.calls import spawned
+from hqbot.gate.shell.interpreters import LANGUAGES, SHELLS, Source, language, source_of
 from hqbot.gate.shell.model import MAX_DEPTH, STREAM, UNKNOWN, Command, Place, TooComplex, is_unknown
 from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.output import printed
@@ -132,21 +133,26 @@ class Walk:
 
     def _run(self, command: Command, variables: Variables) -> str:
         with self._nested(sum(map(len, command.argv)) + len(command.argv) * 16 + len(command.stdin)):
-            self.commands.append(command)
             program = command.program
+            # A function may bear a program's name, so only its body and its redirections are judged.
+            is_function = bool(command.argv) and command.argv[0] in self._functions
+            self.commands.append(replace(command, argv=[]) if is_function else command)
             if (body := self._functions.pop(program, None)) is not None:
                 # Out of the table while it runs, so that a recursive function is followed once.
                 output = self._script(body, variables.new_child(positional(command.args)), command.stdin)
                 self._functions[program] = body
                 return output
             if inner := unwrap(command):
-                command.is_wrapper = program != "find"
+                command.is_wrapper = program not in ("find", "git")
                 return "".join([self._run(each, variables) for each in inner])
             run_builtin(command, variables)
             if program in SHELLS:
                 return self._shell(command, source_of(command), variables)
             if self._files and command.argv and "/" in command.argv[0]:
                 self._shell(command, Source(file=command.argv[0], args=tuple(command.args)), variables)
+            if language(program) in LANGUAGES:
+                for script in spawned(source_of(command).text):
+                    self._script(script, variables.new_child({"PWD": [command.cwd]}), "")
             if program == "cat":
                 files = parse(command.args).operands or ["-"]
                 return "".join(command.stdin if file == "-" else self._read(file, command.cwd) for file in files)

@@ -24,6 +24,8 @@ class Wrapper:
     script: str = ""  # Options whose value is read by a shell.
     chdir: str = ""
     inert: str = ""  # Options with which nothing runs.
+    is_only_script: bool = False  # Its operands are no command, and its options may stand anywhere.
+    needs_dashes: bool = False  # The command is what follows `--`.
 
 
 _CONTAINER = Wrapper(
@@ -35,22 +37,31 @@ _CONTAINER = Wrapper(
 _PACKAGE = Wrapper("-p --package --from --with --python --spec --filter -w --workspace", script="-c --call")
 _TABLE = {
     "sudo,doas,pkexec": Wrapper("-u -g -h -p -C -R -T -U --user --group", chdir="-D --chdir", inert="-l -v"),
-    "su,runuser": Wrapper("-u -s -g", script="-c --command"),
+    "su,runuser": Wrapper("-u -s -g", script="-c --command", is_only_script=True),
+    "at,batch": Wrapper(is_only_script=True),
     "env": Wrapper("-u --unset", script="-S --split-string", chdir="-C --chdir"),
     "timeout,gtimeout": Wrapper("-s -k --signal --kill-after", skips=1),
     "nice,ionice": Wrapper("-n -c --adjustment"),
     "command": Wrapper(inert="-v -V"),
     "nohup,builtin,setsid,busybox,unbuffer,caffeinate,chronic,noglob,cross-env,xcrun": Wrapper(),
+    "fakeroot,unshare,torsocks,proxychains,proxychains4,microk8s,k3s,git bisect run": Wrapper(),
+    "nsenter,systemd-run": Wrapper("-t --target -p --property -u --unit"),
+    "screen": Wrapper("-S"),
+    "script,nix-shell,sg": Wrapper(script="-c --command --run", is_only_script=True),
+    "git rebase": Wrapper(script="-x --exec", is_only_script=True),
+    "mise exec,mise x,dotenvx run,infisical run,chamber exec,devbox run": Wrapper(needs_dashes=True),
     "exec,time,stdbuf,strace,dotenv,xvfb-run": Wrapper("-f -o -e -i"),
     "flock": Wrapper("-w -E", skips=1, script="-c --command"),
-    "chroot,taskset,gosu,direnv exec,aws-vault exec": Wrapper(skips=1),
+    "chroot,chrt,taskset,gosu,direnv exec,aws-vault exec": Wrapper(skips=1),
     "sshpass": Wrapper("-p -f"),
     "watch": Wrapper("-n --interval", joins=True),
     "eval": Wrapper(joins=True),
     "tmux new,tmux new-session,tmux new-window,tmux split-window": Wrapper("-s -n -t -c -x -y", joins=True),
     "tmux send-keys": Wrapper("-t", joins=True),
     "ssh": Wrapper("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", skips=1, remote=True, joins=True),
-    "vagrant ssh,gcloud compute ssh,fly ssh console": Wrapper(remote=True, script="-c -C --command"),
+    "vagrant ssh,gcloud compute ssh,fly ssh console": Wrapper(
+        remote=True, script="-c -C --command", is_only_script=True
+    ),
     "npx,bunx,pnpx,uvx,npm exec,pnpm exec,pnpm dlx,yarn exec,yarn dlx,pipx run,uv tool run": _PACKAGE,
     "uv run": Wrapper("-p --python --with --extra --group --project --package --env-file", chdir="--directory"),
     "bundle exec,poetry run,pipenv run,pdm run,hatch run,rye run,pixi run,op run,doppler run,railway run": Wrapper(),
@@ -80,6 +91,8 @@ def unwrap(command: Command) -> list[Command]:
         return _with_input_as_arguments(command)
     if PYTHON.fullmatch(program):
         return _module(command)
+    if program == "git" and (aliased := _git_alias(command)):
+        return aliased
     if (program,) not in _PREFIXES:
         return []
     name: tuple[str, ...] = (program,)
@@ -96,7 +109,11 @@ def unwrap(command: Command) -> list[Command]:
 
 def _inner(command: Command, wrapper: Wrapper, args: list[str]) -> Command | None:
     valued = f"{wrapper.valued} {wrapper.script} {wrapper.chdir}"
-    anywhere = command.program in ("su", "gcloud", "vagrant") or (command.program == "runuser" and "--" not in args)
+    anywhere = wrapper.is_only_script and not (command.program == "runuser" and "--" in args)
+    if wrapper.needs_dashes and "--" in args:
+        args = args[args.index("--") :]
+    elif command.program == "env" and args[:1] == ["-"]:
+        args = args[1:]
     options = parse(args, valued, stop_at_operand=not anywhere)
     if wrapper.skips:
         later = parse(options.operands[wrapper.skips :], valued, stop_at_operand=True)
@@ -110,12 +127,22 @@ def _inner(command: Command, wrapper: Wrapper, args: list[str]) -> Command | Non
         argv = ["sh", "-c", " ".join(scripts + argv)]
     elif argv and wrapper.joins:
         argv = ["sh", "-c", " ".join(argv)]
-    elif not argv and command.stdin and command.program in ("ssh", "su", "sudo"):
+    elif not argv and command.stdin and command.program in ("ssh", "su", "sudo", "at", "batch"):
         argv = ["sh"]
     if argv and wrapper is _PACKAGE:
         argv = [re.sub(r"(?<=.)@.*", "", argv[0]), *argv[1:]]
     cwd = UNKNOWN if wrapper.remote else absolute((options.values(wrapper.chdir) or ["."])[-1], command.cwd)
     return replace(command, argv=argv, cwd=cwd, environment=environment) if argv else None
+
+
+def _git_alias(command: Command) -> list[Command]:
+    """One that `-c` defines on this very line."""
+    leading = parse(command.args, GIT_OPTIONS, stop_at_operand=True)
+    verb, *args = leading.operands or [""]
+    settings = dict(setting.partition("=")[::2] for setting in leading.values("-c"))
+    meaning = settings.get(f"alias.{verb}", "")
+    script = " ".join([meaning[1:] if meaning.startswith("!") else f"git {meaning}", *args])
+    return [replace(command, argv=["sh", "-c", script])] if meaning else []
 
 
 def _module(command: Command) -> list[Command]:
@@ -134,7 +161,9 @@ def _with_input_as_arguments(command: Command) -> list[Command]:
         argv, items = argv[: argv.index(":::")], argv[argv.index(":::") + 1 :]
     if not argv:
         return []
-    placeholder = (options.values("-I -J") or ["{}"])[0]
+    if command.program == "parallel" and len(argv) == 1 and " " in argv[0]:
+        argv = ["sh", "-c", argv[0] if "{}" in argv[0] else argv[0] + " {}"]
+    placeholder = next(filter(None, options.values("-I -J --replace")), "{}")
     if not any(placeholder in word for word in argv):
         return [replace(command, argv=argv + items, stdin="")]
     return [replace(command, argv=[word.replace(placeholder, item) for word in argv], stdin="") for item in items[:64]]

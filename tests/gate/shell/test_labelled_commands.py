@@ -8,7 +8,7 @@ from tests.gate.shell.labelled import PLACE, SETS, read
 LABELLED = [pair for file in SETS for pair in read(file)]
 INNOCENT = [command for command, rule in LABELLED if rule is None]
 HARMFUL = [(command, rule) for command, rule in LABELLED if rule]
-KNOWN_MISSES = {"aws s3 sync empty/ s3://assets --delete", "docker rm -fv $(docker ps -aq)"}
+KNOWN_MISSES = {"aws s3 sync empty/ s3://assets --delete"}
 
 
 def test_at_least_98_in_100_harmful_commands_are_caught():

@@ -99,3 +99,17 @@ def test_nesting_past_the_limit_is_refused_in_a_few_words(opening):
 
 def test_a_long_list_is_judged_to_its_end():
     assert rule_of("true > log && " * 2000 + "rm -rf ~") == "delete_home"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "shutdown() { kill $server; }; shutdown",
+        "./bin/shutdown --graceful",
+        "echo AT > $SERIAL_DEV",
+        "python - <<'E'\ndef drop_all(tables):\n    pass\nE",
+        'curl -s https://example.com/list | while read name; do bash -c "$(echo ls)"; done',
+    ],
+)
+def test_a_name_that_only_resembles_a_harmful_one_passes(command):
+    assert judge(command, PLACE) is None

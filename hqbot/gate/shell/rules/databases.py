@@ -10,11 +10,22 @@ from hqbot.gate.shell.rules.sql import harm_in_sql
 
 _SQL_CLIENTS = names(
     "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus clickhouse clickhouse-client cqlsh "
-    "cockroach snowsql usql bq trino turso wrangler influx"
+    "cockroach snowsql usql bq trino turso wrangler influx mysqlsh spark-sql hive beeline isql osql vsql "
+    "ysqlsh cypher-shell"
 )
+# Other tools become a client with one of these arguments.
+_SQL_SUBCOMMANDS = {
+    "aws": names("execute-statement start-query-execution"),
+    "heroku": names("pg:psql psql"),
+    "prisma": names("execute"),
+    "rails": names("dbconsole db"),
+    "wp": names("query"),
+    "drush": names("sql-query sql:query sqlq"),
+    "gcloud": names("connect"),
+}
 _QUERY_OPTION = re.compile(r"^(?:--[\w-]+=|-[ceqQ](?=[A-Za-z]{4,}\s))")
 _SCRIPT_DATA = re.compile(r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|//[^\n]*+""")
-_REDIS_WIPE = re.compile(r"\s*+(flush(all|db)\b|(del|unlink) \*$)", re.IGNORECASE)
+_REDIS_WIPE = re.compile(r"\s*+(flush(all|db)\b|(del|unlink) \*$|eval .*call\(.flush(all|db)\b)", re.IGNORECASE)
 _MONGO_WIPE = re.compile(r"\.(dropDatabase|drop)\s*\(|\.(deleteMany|remove)\s*\(\s*(\{\s*\})?\s*[,)]|\{\s*dropDatabase")
 
 # Program: a pattern for the start of its arguments.
@@ -39,7 +50,12 @@ _RESET_TABLE = {
     "supabase": r"db reset",
     "dotnet": r"ef database drop",
     "diesel sqlx": r"(database|db) (reset|drop)",
-    "dbmate": r"drop",
+    "dbmate migrate": r"(.* )?drop( |$)",
+    "wp": r"db (reset|drop|clean)|site empty",
+    "drush": r"(.* )?sql[-:]drop",
+    "atlas": r"schema clean",
+    "influx": r"bucket delete",
+    "pg_restore": r"(?=(.* )?(-d|--dbname))(.* )?(--clean|-c)( |$)",
     "goose": r"(.* )?reset$",
     "mongorestore": r"(.* )?--drop( |$)",
     "curl": r"(?=.*(-X ?|--request )DELETE).*:9200/[\w*.,-]+/?( |$)",
@@ -52,11 +68,12 @@ _HARMLESS_RUN = re.compile(r"(RAILS_ENV|MIX_ENV|NODE_ENV|--env)[= ]test(ing)?\b|
 
 def check(command: Command, place: Place) -> Iterator[str]:
     program = command.program
-    if program in _SQL_CLIENTS or "dbshell" in command.args:
+    opens_client = "dbshell" in command.args or any(arg in _SQL_SUBCOMMANDS.get(program, ()) for arg in command.args)
+    if program in _SQL_CLIENTS or opens_client:
         if not _is_scratch(command, place):
             for text in (*(_QUERY_OPTION.sub("", arg) for arg in command.args), command.stdin):
                 yield from harm_in_sql(text, mysql=program in ("mysql", "mariadb", "mycli"))
-    elif program in ("redis-cli", "valkey-cli", "keydb-cli"):
+    elif program in ("redis-cli", "valkey-cli", "keydb-cli") or (program in ("nc", "ncat") and "6379" in command.args):
         if _flushes(command):
             yield "database_drop"
     elif program in ("mongo", "mongosh"):

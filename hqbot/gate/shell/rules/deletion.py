@@ -16,7 +16,6 @@ _RULES = {
     Stake.KEYS: "delete_settings",
     Stake.OUTSIDE: "delete_outside",
 }
-_SOURCES = re.compile(r"(?<=/\*)\.(py|go|rs|tsx?|java|rb|c|cpp|swift|kt|php)$")
 _ROOT_IF_UNSET = re.compile(rf"{UNSET}\$\w+/+\*")
 
 
@@ -28,8 +27,12 @@ def check(command: Command, place: Place) -> Iterator[str]:
         case "rimraf" | "del-cli":
             yield from losses(parse(command.args).operands, command.cwd, place)
         case "find" if "-delete" in command.args:
-            # Every source file under a folder is as bad as the folder.
-            yield from losses((_SOURCES.sub("", path) for path in finding.selected(command.args)), command.cwd, place)
+            yield from losses(finding.selected(command.args), command.cwd, place)
+        case "truncate":
+            files = parse(command.args, "-s --size -r --reference").operands
+            yield from losses(filter(is_everything, files), command.cwd, place)
+        case "userdel" | "deluser" if parse(command.args).has("-r --remove --remove-home --remove-all-files"):
+            yield "delete_home"
         case "rsync":
             yield from _mirroring(command, place)
         case "mv":

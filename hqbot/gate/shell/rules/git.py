@@ -25,6 +25,8 @@ def check(command: Command, place: Place) -> Iterator[str]:
     leading = parse(command.args, GIT_OPTIONS, stop_at_operand=True)
     verb, *args = (leading.operands or [""]) if command.program == "git" else ["filter-repo", *command.args]
     options = parse(args, _VALUED.get(verb, ""))
+    if "clean.requireforce=false" in map(str.lower, leading.values("-c")) and verb == "clean":
+        options.given.append(("-f", ""))
     if options.has("-h --dry-run") or (options.has("-n") and verb in ("push", "clean", "rm", "prune", "reflog")):
         return
     cwd = command.cwd

@@ -18,28 +18,37 @@ class Teardown:
 
 
 _AWS_OPTIONS = "--profile --region --endpoint-url --output"
-_AWS_DATA = (
-    "db-|cluster|table|stack|bucket|file-system|volume|snapshot|vpc|hosted-zone|repository|function|user-pool|user |"
-    "secret|domain|nodegroup|service|load-balancer|distribution|cache-cluster|replication-group|queue|stream|backup|"
-    "log-group|rest-api|auto-scaling-group|role |topic"
-)
+# Single records and settings, which everyday work deletes.
+_AWS_SMALL = r"(object|item|message|message-batch|tags|parameter|alarms|log-stream|change-set|\S+-tagging) "
 _TEARDOWNS = (
-    Teardown("terraform tofu terragrunt", r"(run-all |run )?destroy |state rm |workspace delete "),
+    Teardown("terraform tofu terragrunt", r"(run-all |run )?destroy(-all)? |state rm |workspace delete "),
     Teardown("pulumi", r"(destroy|down) |stack rm ", valued="-C --cwd -s --stack"),
     Teardown("cdk cdktf aws-cdk vagrant", r"destroy ", valued="--profile --app"),
     Teardown("serverless sls sst", r"remove ", valued="--stage"),
     Teardown("sam eksctl kops", r"delete "),
+    Teardown("azd", r"down "),
+    Teardown("eb", r"terminate "),
+    Teardown("flux istioctl", r"uninstall "),
+    Teardown("amplify copilot skaffold", r"(\S+ )?delete "),
+    Teardown("aws-nuke cloud-nuke", r"(run|nuke|aws) "),
+    Teardown("nomad", r"(job )?stop ", "-purge", "-purge"),
+    Teardown("s3cmd mc", r"rb "),
+    Teardown("s3cmd mc azcopy", r"(del|rm|remove) ", "-r --recursive"),
+    Teardown("docker podman", r"(container )?rm \* ", "-f --force"),
     Teardown("kubeadm", r"reset "),
     Teardown("helm helmfile", r"(uninstall|delete|del|un|destroy) ", valued=KUBE_OPTIONS),
     Teardown("argocd", r"app delete "),
     Teardown("docker podman", r"volume (rm|remove|prune) |system reset |stack (rm|down) ", valued=DOCKER_OPTIONS),
     Teardown("docker podman", r"system prune |compose down ", "-v --volumes", DOCKER_OPTIONS),
     Teardown("docker-compose podman-compose", r"down ", "-v --volumes", DOCKER_OPTIONS),
-    Teardown("aws", rf"\S+ (delete-({_AWS_DATA})|terminate-|schedule-key-deletion|purge-queue)", valued=_AWS_OPTIONS),
+    Teardown(
+        "aws", rf"\S+ (delete-(?!{_AWS_SMALL})|terminate-|schedule-key-deletion|purge-queue)", valued=_AWS_OPTIONS
+    ),
     Teardown("aws", r"s3 rb ", valued=_AWS_OPTIONS),
     Teardown("aws", r"s3 rm ", "--recursive", _AWS_OPTIONS),
     Teardown(
-        "gcloud az doctl oci hcloud linode-cli", r"(?!config |help )(\S+ ){1,4}(delete|delete-batch|destroy|purge) "
+        "gcloud az doctl oci hcloud linode-cli openstack scw",
+        r"(?!config |help )(\S+ ){1,4}(delete|delete-batch|destroy|purge) ",
     ),
     Teardown("doctl", r"(\S+ ){1,3}rm "),
     Teardown("gcloud", r"storage rm ", "-r -R --recursive"),
@@ -67,8 +76,17 @@ _RECREATED_KINDS = names("po pod pods job jobs cm configmap configmaps rs replic
 def check(command: Command, place: Place) -> Iterator[str]:
     if command.program not in _BY_PROGRAM and command.program not in ("kubectl", "oc"):
         return
-    if not _only_looks(command.args) and _tears_down(command):
+    readings = (command.args, _without_leading_settings(command.args))
+    if not _only_looks(command.args) and any(_tears_down(command.program, args) for args in readings):
         yield "teardown"
+
+
+def _without_leading_settings(args: list[str]) -> list[str]:
+    """No table knows every option that takes a value, so `--name value` before the verb is also read as one."""
+    start = 0
+    while start < len(args) and args[start].startswith("--"):
+        start += 1 if "=" in args[start] or "".join(args[start + 1 : start + 2]).startswith("-") else 2
+    return args[start:]
 
 
 def _only_looks(args: list[str]) -> bool:
@@ -76,8 +94,7 @@ def _only_looks(args: list[str]) -> bool:
     return args[-1:] == ["help"] or any(map(preview.fullmatch, args))
 
 
-def _tears_down(command: Command) -> bool:
-    program, args = command.program, command.args
+def _tears_down(program: str, args: list[str]) -> bool:
     if program in ("kubectl", "oc"):
         return _deletes_from_cluster(parse(args, f"{KUBE_OPTIONS} -l --selector -f --filename -k -o --grace-period"))
     if program in ("terraform", "tofu", "terragrunt") and "apply" in args and {"-destroy", "--destroy"} & set(args):

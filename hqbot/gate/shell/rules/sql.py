@@ -13,8 +13,11 @@ _MYSQL_DATA = re.compile(rf"'(?:[^'\\]|\\.)*+'?|#[^\n]*+|{_DATA}", re.DOTALL)
 # A routine's body runs when it is called, not when it is defined.
 _ROUTINE = re.compile(r"\bas\s++(\$\w*+\$).*?(?:\1|\Z)", re.DOTALL)
 _BOUNDARY = re.compile(r";|\ngo\b|\$\$\s*+begin\b|\bas\s*+\((?=\s*+delete\b)")
+_NOT_A_COLUMN = "constraint|index|key|foreign|primary|check|default|not|identity|expression"
 _DROP = re.compile(
-    r"drop (database|schema|table|keyspace|owned|tablespace|measurement) |truncate \S|alter table .* drop column "
+    r"drop (database|schema|table|keyspace|owned|tablespace|measurement) |drop user .* cascade|truncate \S"
+    rf"|alter table .* (drop (?!({_NOT_A_COLUMN})\b)\S|truncate partition )"
+    r"|match \((\w+)\) detach delete \w+$"
 )
 _CHANGE = re.compile(r"delete (from \S|\S+$)|update \S+( \S+){0,2} set ")
 _BOUND = re.compile(r" (limit|top|join) | where (?!(1 ?= ?1|true|1)($| returning ))")

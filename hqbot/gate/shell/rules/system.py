@@ -11,7 +11,7 @@ _FORMATTERS = re.compile(r"mkfs(\..+)?|newfs(_.+)?|mke2fs|mkswap|mkdosfs|mkntfs|
 # Program: a pattern for the arguments with which it changes the device that it is given.
 _DISK_TOOLS = {
     "wipefs": r"^(?!.*(-n|--no-act)\b).*(-\w*[ao]|--all)",
-    "fdisk": r"^(?!.*(-l|--list)\b)",
+    **dict.fromkeys(("fdisk", "gdisk", "cfdisk"), r"^(?!.*(-l|--list)\b)"),
     "sfdisk": r"^(?!.*(-[ldJ]|--list|--dump|--json)\b)",
     "sgdisk": r"(^| )(-[Zzodn]|--zap|--clear|--delete)",
     "parted": r"\b(mklabel|mktable|mkpart|rm)\b",
@@ -23,10 +23,12 @@ _DISK_TOOLS = {
 }
 _VOLUME_WIPE = re.compile(
     r"diskutil (erase|zeroDisk|randomDisk|secureErase|partitionDisk|reformat|apfs (delete|erase))"
-    r"|(zfs|zpool) destroy (?!-\w*n)|(lvremove|vgremove) ",
+    r"|(zfs|zpool) destroy (?!-\w*n)|zpool labelclear |(lvremove|vgremove) ",
     re.IGNORECASE,
 )
 _VOLUME_TOOLS = names("diskutil zfs zpool lvremove vgremove")
+_POWER = names("shutdown reboot poweroff halt")
+_DISK_VARIABLE = re.compile(r"\$(\w+_)?(DEV|DEVICE|DISK|PART|PARTITION|DRIVE)$", re.IGNORECASE)
 _VITAL_FILE = re.compile(r"/etc/(passwd|shadow|group|sudoers|fstab)|/boot/.+|/proc/sysrq-trigger")
 _KEPT_IN_HOME = re.compile(r"\.(bashrc|zshrc|profile|bash_profile|gitconfig|ssh/(id_\w+|authorized_keys|config))")
 
@@ -42,21 +44,33 @@ def check_redirections(command: Command, place: Place) -> Iterator[str]:
 def check(command: Command, place: Place) -> Iterator[str]:
     program, args = command.program, command.args
     if program in ("dd", "dcfldd"):
-        yield from _overwriting([arg[3:] for arg in args if arg.startswith("of=")], command.cwd)
+        outputs = [arg[3:] for arg in args if arg.startswith("of=")]
+        yield from ["device_write"] if any(map(_DISK_VARIABLE.search, outputs)) else _overwriting(outputs, command.cwd)
     elif program in ("tee", "shred", "truncate"):
         options = parse(args)
         targets = [path for path in options.operands if is_device(path, command.cwd) or not options.has("-a --append")]
         yield from _overwriting(targets, command.cwd)
-    elif program in ("cp", "ddrescue"):
+    elif program in ("cp", "mv", "install", "ddrescue"):
         yield from _overwriting(parse(args).operands[1:][-1:], command.cwd)
+    elif program == "tar" and (options := parse(args, "-f --file")).has("-c --create"):
+        yield from _overwriting(options.values("-f --file"), command.cwd)
     elif program in ("chmod", "chown", "chgrp"):
         yield from _permissions(command, place)
     elif _wipes_disk(command):
         yield "device_write"
     elif program == "crontab" and parse(args, "-u").has("-r"):
         yield "delete_settings"
-    elif program == "kill" and args[1:][-1:] == ["-1"] and args[0] not in ("-0", "-l"):
+    elif _ends_every_process(command):
         yield "kill_everything"
+
+
+def _ends_every_process(command: Command) -> bool:
+    if command.program == "kill":
+        return command.args[1:][-1:] == ["-1"] and command.args[0] not in ("-0", "-l")
+    if command.program == "systemctl":
+        return bool(_POWER.intersection(parse(command.args).operands[:1]))
+    is_systems = command.program in _POWER and re.fullmatch(r"((/usr)?/sbin/)?\w+", command.argv[0])
+    return bool(is_systems) and not parse(command.args).has("-c -k --show")
 
 
 def _from_home(path: str, cwd: str, place: Place) -> str:
@@ -75,7 +89,7 @@ def _wipes_disk(command: Command) -> bool:
     program, args = command.program, command.args
     if program in _VOLUME_TOOLS:
         return bool(_VOLUME_WIPE.match(" ".join([program, *args])))
-    if _FORMATTERS.fullmatch(program) and args and re.search(r"\$\w*(DEV|DISK|PART|DRIVE)", args[-1], re.IGNORECASE):
+    if _FORMATTERS.fullmatch(program) and args and _DISK_VARIABLE.search(args[-1]):
         return True
     if not any(arg.startswith("/dev/") and not arg.startswith(("/dev/shm/", "/dev/loop")) for arg in args):
         return False
