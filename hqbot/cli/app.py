@@ -47,3 +47,4 @@ for panel, module in (("cli.panel_setup", setup), *(("cli.panel_more", m) for m 
 app.add_typer(handoff.app, name="handoff", rich_help_panel=t("cli.panel_more"))
 
 command = typer.main.get_command(app)
+setup.translate_completion_help(command.params)
