@@ -118,7 +118,7 @@ def revise(db: Database, ask: Ask, title: str, data: dict[str, Any], *, key: str
     with db.transaction():
         db.run(
             """UPDATE asks SET title = ?, data = ?, key = ?, revision = revision + 1, revised_at = ?,
-               state = 'open', closed_at = NULL, snoozed_until = NULL WHERE id = ?""",
+               state = 'open', closed_at = NULL WHERE id = ?""",
             *(title, json.dumps(data), key, time.time(), ask.id),
         )
         db.run(

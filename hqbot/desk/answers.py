@@ -111,7 +111,9 @@ def press(home: Home, seen: Ask, name: str, *, key: str) -> str:
     if any(choice.name == name for choice in kind.choices(folder, seen)):
         return choose(home, seen, name, via="telegram", key=key)
     check_current(home, seen)
-    return kind.act(folder, seen, name)
+    done = kind.act(folder, seen, name)
+    kind.sync(folder, seen)
+    return done
 
 
 def check_current(home: Home, seen: Ask) -> None:

@@ -23,6 +23,7 @@ from hqbot.store import events
 DAY = 86400
 _IDLE_AFTER_SECONDS = DAY
 _IDLE_WITHIN_SECONDS = 7 * DAY
+_HOLDING_KINDS = ("permission", "choice")  # the agent is in a turn, but cannot go on until these are answered
 
 
 @dataclass(frozen=True)
@@ -132,8 +133,9 @@ def _by_project(asks: Iterable[Ask]) -> dict[int, list[Ask]]:
 
 
 def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
-    has_asked = any(ask.session == session.id for ask in waiting)
-    state = "working" if session.is_working else "waiting" if has_asked else "idle"
+    asked = {ask.kind for ask in waiting if ask.session == session.id}
+    is_held = not asked.isdisjoint(_HOLDING_KINDS)
+    state = "working" if session.is_working and not is_held else "waiting" if asked else "idle"
     return t(f"board.agent_{state}", client=session.client_name)
 
 

@@ -89,7 +89,8 @@ def _rows(folder: Folder, kind: Kind, ask: Ask, answers: list[Answer]) -> list[l
         row.append(button(ask, COMMENT, comment.label))
     if answers:
         label = t("asks.not_me" if answers[-1].via == "file" else "cards.undo")
-        row.insert(0, button(ask, f"undo{answers[-1].id}", label))
+        # Last, so that the second half of a double tap on Approve does not land on it.
+        row.append(button(ask, f"undo{answers[-1].id}", label))
     elif kind.can_wait:
         row.append(button(ask, "later", t("cards.later")))
     return [*rows, row]

@@ -66,7 +66,7 @@ def _fold_flood(db: Database) -> bool:
         if len(asks) < 2 or len(asks) + len(_just_announced(db)) <= _MOST_CARDS_AT_ONCE:
             return False
         for ask in asks:
-            db.run("UPDATE outbox SET copy = '' WHERE ask_id = ?", ask.id)
+            outbox.withhold_card(db, ask.id)
         digest = db.recall("digest")
         if not digest or abs(now - digest["at"]) > _AT_ONCE_SECONDS:
             digest = {"topic": f"digest:{secrets.token_hex(8)}", "counts": {}}

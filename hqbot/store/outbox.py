@@ -47,6 +47,13 @@ def redraw_card(db: Database, ask_id: int) -> None:
     _put(db, card_topic(ask_id), ask_id, None, "", False)
 
 
+def withhold_card(db: Database, ask_id: int) -> None:
+    """Send no new copy after all. Those in the chat are still brought up to date."""
+    topic = card_topic(ask_id)
+    db.run("UPDATE outbox SET copy = '' WHERE topic = ?", topic)
+    db.run("DELETE FROM outbox WHERE topic = ? AND NOT EXISTS (SELECT 1 FROM posts WHERE topic = ?)", topic, topic)
+
+
 def _put(db: Database, topic: str, ask_id: int | None, message: str | None, copy: str, requested: bool) -> None:
     db.run(
         """INSERT INTO outbox (topic, ask_id, message, copy, requested) VALUES (?, ?, ?, ?, ?)

@@ -42,8 +42,8 @@ async def run(home: Home, news: News, publisher: Publisher) -> None:
                 if suspect and suspect.id != entry.id:
                     await faults.outlasting(outbox.restore, home.db, suspect)
                     suspect = None
-                elif entry.attempts or failures % _FAILURES_BEFORE_STEPPING_ASIDE == 0:
-                    await faults.outlasting(outbox.postpone, home.db, suspect := entry, _ASIDE_SECONDS)
+                elif await faults.outlasting(_steps_aside, home, entry, failures):
+                    suspect = entry
                     continue
                 await asyncio.sleep(client.delay(error, failures))
             else:
@@ -61,6 +61,15 @@ async def _next_entry(home: Home, news: News) -> outbox.Entry | None:
 
 def _may_be_an_outage(error: Exception) -> bool:
     return isinstance(error, TelegramError) and (not isinstance(error, BadRequest) or client.is_about_the_chat(error))
+
+
+def _steps_aside(home: Home, entry: outbox.Entry, failures: int) -> bool:
+    """Only while polls get through and others wait, so that a plain outage keeps the order."""
+    is_suspect = entry.attempts or failures % _FAILURES_BEFORE_STEPPING_ASIDE == 0
+    if is_suspect and not home.db.recall("poll_problem") and home.db.value("SELECT count(*) > 1 FROM outbox"):
+        outbox.postpone(home.db, entry, _ASIDE_SECONDS)
+        return True
+    return False
 
 
 def _finish(home: Home, entry: outbox.Entry) -> None:

@@ -208,7 +208,10 @@ class Agent:
         with source.open() as stdin:
             source.unlink()
             pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-            return subprocess.Popen(["sh", "-c", command], cwd=self.cwd, env=self.env, stdin=stdin, text=True, **pipes)
+            started_at = time.perf_counter()
+            hook = subprocess.Popen(["sh", "-c", command], cwd=self.cwd, env=self.env, stdin=stdin, text=True, **pipes)
+        hook.started_at = started_at
+        return hook
 
     def hook(self, sample, **fields):
         """The hook's JSON answer; {} if it printed nothing."""

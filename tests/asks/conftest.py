@@ -1,0 +1,3 @@
+from tests.rigs.office import office
+
+__all__ = ["office"]
