@@ -1,3 +1,40 @@
-from hqbot.gate.feature import Feature
+from collections.abc import Iterator
+from pathlib import Path
 
-FEATURE = Feature()
+from hqbot.gate.event import Moment
+from hqbot.gate.feature import Feature
+from hqbot.gate.rule import Finding, Rule, Scene
+from hqbot.handoff import dispute, inbox, runs, standing, watcher
+from hqbot.handoff.queue import Queue
+from hqbot.locales import t
+from hqbot.projects.home import Folder
+
+
+def scan(folder: Folder) -> bool:
+    if not Queue(folder.path).is_on:
+        return False
+    with watcher.lock(folder):
+        watcher.catch_up(folder)
+        if folder.home.is_watching:
+            runs.advance(folder, then=scan)
+        standing.report_stalls(folder)
+        return inbox.catch_up(folder)
+
+
+def _watched(folder: Folder) -> list[Path]:
+    queue = Queue(folder.path)
+    return [queue.root, *queue.trays] if queue.is_on else []
+
+
+def _introduce(scene: Scene) -> Iterator[Finding]:
+    if Queue(scene.folder.path).is_on:
+        yield Finding("say", t("handoff.introduction"))
+
+
+FEATURE = Feature(
+    rules=[Rule("handoff", (Moment.SESSION_START,), _introduce)],
+    kinds=[dispute.Dispute(), inbox.InboxQuestion()],
+    attention=standing.attention,
+    scan=scan,
+    watched=_watched,
+)

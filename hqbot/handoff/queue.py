@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -134,7 +135,7 @@ def _identity(path: Path) -> str:
         status = path.lstat()
     except OSError:
         return ""
-    return f"{status.st_ino}:{status.st_mtime_ns}"
+    return "" if stat.S_ISDIR(status.st_mode) else f"{status.st_ino}:{status.st_mtime_ns}"
 
 
 def read(path: Path) -> str:
@@ -154,7 +155,12 @@ def read_note(path: Path) -> str:
 
 
 def write(path: Path, text: str) -> None:
+    """A file that already says this is left alone, since writing it would wake the watcher again."""
+    text = text.rstrip() + "\n"
     if path.is_symlink():
         path.unlink()
+    with suppress(HqError):
+        if files.read(path) == text:
+            return
     path.parent.mkdir(exist_ok=True)
-    files.write(path, text.rstrip() + "\n")
+    files.write(path, text)

@@ -37,7 +37,7 @@ class Delivery:
     not_verified: list[str] = field(default_factory=list)
     warning: str = ""  # that the review may be the author's own
     ask_id: int = 0
-    is_ruled: bool = False
+    is_settled: bool = False  # by an acceptance or a ruling, after which rounds count from one again
     is_published: bool = False
 
     @property

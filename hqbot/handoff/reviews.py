@@ -19,7 +19,7 @@ class Accepted:
 def accepted_since(folder: Folder, moment: float) -> Accepted | None:
     """The latest delivery signalled after that moment whose acceptance still stands."""
     queue = Queue(folder.path)
-    for delivery in reversed(records.latest(folder).values() if queue.is_on else []):
+    for delivery in reversed(records.latest(folder).values()) if queue.is_on else ():
         is_candidate = delivery.state == "accepted" and delivery.signalled_at > moment
         if is_candidate and queue.digest(delivery.name) == delivery.digest:
             return Accepted(delivery.name, summary(delivery), delivery.not_verified)
@@ -27,7 +27,7 @@ def accepted_since(folder: Folder, moment: float) -> Accepted | None:
 
 
 def summary(delivery: Delivery) -> str:
-    if delivery.is_ruled:
+    if delivery.ask_id:
         return t("handoff.accepted_by_owner")
     reviewer = delivery.reviewer or t("handoff.unknown_reviewer")
     sentence = t("handoff.accepted_by", reviewer=reviewer, round=delivery.round)

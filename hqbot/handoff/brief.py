@@ -1,0 +1,24 @@
+"""What a reviewer is asked to do."""
+
+import shlex
+from collections.abc import Iterable
+
+from hqbot.enrol import templates
+from hqbot.handoff.records import Delivery
+from hqbot.locales import t
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def compose(delivery: Delivery, *, for_command: bool = False) -> str:
+    """A command prints its review; any other reviewer writes it to a file."""
+    name = delivery.name
+    lists = {"complaints": delivery.complaints, "earlier": delivery.defects, "leads": delivery.leads}
+    paragraphs = [t("handoff.brief", name=name, id=delivery.digest)]
+    paragraphs += [t(f"handoff.brief_{key}", items=bullets(items)) for key, items in lists.items() if items]
+    paragraphs.append(
+        t("handoff.brief_print") if for_command else t("handoff.brief_write", name=name, quoted=shlex.quote(name))
+    )
+    return "\n\n".join([*paragraphs, templates.text("templates/review").replace("<id>", delivery.digest).strip()])

@@ -1,0 +1,127 @@
+"""Brings the records into step with the folder, and then the folder with the records.
+
+A signal is recorded together with all that follows from it, and only then renamed. After a crash in between,
+it is known again by its identity, and only the rename is repeated.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from hqbot.documents import review as review_document
+from hqbot.errors import HqError
+from hqbot.handoff import authorship, brief, checks, loop, queue, records
+from hqbot.handoff.queue import Queue, Signal
+from hqbot.handoff.records import Delivery
+from hqbot.locales import t
+from hqbot.projects.home import Folder
+
+
+def lock(folder: Folder) -> AbstractContextManager[None]:
+    return folder.home.lock(f"handoff-{folder.id}")
+
+
+def catch_up(folder: Folder) -> None:
+    """The caller holds the lock."""
+    trays, problems = Queue(folder.path), list[str]()
+    for signal in queue.signals(trays.out):
+        with _noting(problems):
+            _take_delivery(folder, trays, signal)
+    for delivery in records.latest(folder).values():
+        if delivery.is_live and (stamps := trays.stamps(delivery.name)) != delivery.stamps:
+            _notice_change(folder, trays, delivery, stamps)
+    for signal in queue.signals(trays.reviews):
+        with _noting(problems):
+            _take_review(folder, trays, signal)
+    for delivery in records.latest(folder).values():
+        if not delivery.is_published:
+            with _noting(problems):
+                _publish(trays, delivery)
+                records.save(folder, delivery, is_published=True)
+    if problems[:1] != folder.recall("handoff_problems", []):
+        folder.remember("handoff_problems", problems[:1])
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    """A file that cannot be written holds up no other hand-off. The board shows it, and the next scan tries again."""
+    try:
+        yield
+    except HqError as error:
+        problems.append(str(error))
+    except OSError as error:
+        problems.append(t("files.unwritable", name=Path(error.filename or "").name, cause=error.strerror))
+
+
+def _is_new(folder: Folder, signal: Signal) -> bool:
+    return folder.db.first_time(f"handoff:{signal.path}:{signal.identity}")
+
+
+def _take_delivery(folder: Folder, trays: Queue, signal: Signal) -> None:
+    stamps, author = trays.stamps(signal.name), authorship.writer(folder, trays.result(signal.name), signal.at)
+    found = checks.inspect(trays, signal.name, signal)
+    at = min(signal.at, time.time())
+    delivery = Delivery(signal.name, found.digest, at, stamps=stamps, title=found.title, leads=found.leads)
+    if author:
+        delivery.session, delivery.author = author.id, author.client_name
+    with folder.db.transaction(durable=True):
+        if _is_new(folder, signal):
+            loop.receive(folder, delivery, found.faults)
+    queue.acknowledge(signal)
+
+
+def _notice_change(folder: Folder, trays: Queue, delivery: Delivery, stamps: str) -> None:
+    is_same = trays.digest(delivery.name) == delivery.digest
+    with folder.db.transaction():
+        if is_same:
+            delivery.stamps = stamps
+            records.save(folder, delivery, is_published=delivery.is_published)
+        elif stamps:
+            loop.void(folder, delivery)
+        else:
+            loop.drop(folder, delivery)
+
+
+def _take_review(folder: Folder, trays: Queue, signal: Signal) -> None:
+    *earlier, delivery = records.history(folder, signal.name) or [Delivery(signal.name, "", 0, state="dropped")]
+    if delivery.state == "open":
+        path = trays.review(signal.name)
+        # A reviewer may still be at work on a version that it did not get to close.
+        is_ambiguous = any(one.state != "returned" and (one.by_command or not one.review) for one in earlier)
+        try:
+            text = queue.read_note(path)
+            review = review_document.parse(text)
+            is_old = queue.modified(path) < delivery.signalled_at
+            faults = checks.review_faults(review, delivery.digest, must_name_delivery=is_ambiguous or is_old)
+            if queue.modified(path) > signal.at:
+                faults = [t("handoff.review_changed")]
+        except HqError as error:
+            faults = [str(error)]
+        reviewer = authorship.writer(folder, path, signal.at)
+        with folder.db.transaction(durable=True):
+            if not _is_new(folder, signal):
+                pass
+            elif faults:
+                loop.return_review(folder, delivery, faults, reviewer.id if reviewer else "")
+            else:
+                delivery.reviewer = reviewer.client_name if reviewer else ""
+                loop.conclude(folder, delivery, text, review, reviewer.id if reviewer else "")
+        # Once the signal is gone, `wait` offers the brief again; by then it must be current.
+        _publish(trays, delivery)
+    queue.acknowledge(signal)
+
+
+def _publish(trays: Queue, delivery: Delivery) -> None:
+    name = delivery.name
+    if delivery.state == "open":
+        queue.write(trays.brief(name), brief.compose(delivery))
+    else:
+        trays.brief(name).unlink(missing_ok=True)
+    if delivery.by_command and delivery.state in ("accepted", "rejected", "disputed"):
+        queue.write(trays.review(name), delivery.review)
+        queue.write(queue.acked(trays.reviews, name), "")
+    if delivery.reply:
+        queue.write(trays.reply(name), delivery.reply)
+    else:
+        trays.reply(name).unlink(missing_ok=True)

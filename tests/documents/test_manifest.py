@@ -1,0 +1,118 @@
+import pytest
+
+from hqbot.documents import manifest
+
+HASH = "ab12" * 16
+FORMS = {
+    "headings": f"""# Manifest for the sales figures
+## Files read
+- `data/sales.csv` sha256: {HASH}
+## Figures
+- Revenue 1,250: `data/sales.csv:2-4`, *measured*
+## Inferences and assumptions
+None
+## Not done
+- Costs
+""",
+    "tables": f"""## 1. Files I read (with SHA-256)
+
+| File | SHA-256 |
+|---|---|
+| data/sales.csv | `{HASH}` |
+
+## 2. Figures & sources
+
+Figure | Value | Source | Measured / estimated
+--- | --- | --- | ---
+Revenue | 1250.00 | data/sales.csv lines 2–4 | **Measured**
+
+## 3. Assumptions / inferences
+N/A
+## 4. What was not done
+Costs
+""",
+    "labels": f"""Here is the manifest:
+
+```markdown
+**Files read:**
+- data/sales.csv
+  - SHA256: {HASH}
+
+**Figures:**
+- Measured:
+  - Revenue 1,250 (data/sales.csv#L2-L4)
+
+**Assumptions:** none
+**Not done:** costs
+```
+""",
+    "one list": f"""- Files read: data/sales.csv ({HASH})
+- Figures:
+    * Revenue $1,250 (measured)
+      from data/sales.csv:4
+- Inferences: none
+- Not done: costs
+""",
+    "chinese": f"""# 清单
+## 一、读过的文件
+• data/sales.csv（SHA-256：{HASH}）
+## 二、数字及来源
+### 实测
+1. 营收１２５０元，见 data/sales.csv第2至4行
+## 三、推断与假设
+无
+## 四、未做的事
+成本
+""",
+}
+
+
+@pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", " \r\n")], ids=["clean", "windows"])
+@pytest.mark.parametrize("form", FORMS)
+def test_every_layout_reads_the_same(form, save):
+    parsed = manifest.parse(save(FORMS[form]))
+    assert (parsed.missing, parsed.unmarked) == ([], [])
+    cited = [("data/sales.csv" in one.spellings, one.last_line, one.sha256) for _, one in parsed.cited]
+    assert cited == [(True, 0, HASH), (True, 4, "")]
+    assert manifest.unlisted("Revenue was 1,250.", parsed) == []
+
+
+def test_an_absent_or_empty_part_is_missing():
+    assert manifest.parse("## Files read\n<!-- list them -->\n## Figures\nNone").missing == [
+        "files",
+        "inferences",
+        "not_done",
+    ]
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "- 12 ms",
+        "- two thirds",
+        "- 12 ms (not measured)",
+        "- 12 ms（未实测）",
+        "- 12 ms, measured / estimated",
+        "- 12 ms, from measured.csv",
+        "- Latency:\n  - 9 ms, measured\n  - 12 ms",
+        "| Value | Measured? |\n|-|-|\n| 12 ms | |",
+        "9 ms, measured\n12 ms",
+    ],
+)
+def test_a_figure_without_its_own_mark_is_found(figure):
+    assert len(manifest.parse(f"## Figures\n{figure}").unmarked) == 1
+
+
+def test_words_that_only_look_like_files_are_not_citations():
+    figures = (
+        "- 3.5 req/s on Node.js v1.2.3, e.g. `df.amount.sum()` at example.com:8080 (https://a.org/b.csv), measured"
+    )
+    assert manifest.parse(f"## Figures\n{figures}").cited == []
+
+
+def test_dates_versions_code_and_small_counts_are_no_leads():
+    result = (
+        "# Q3 2026\n\n1. On 2026-10-01 at 09:30, v1.2.3 took 2 steps (`n=500`, app.py:120).\n\n增长了8%，共340万元。"
+    )
+    leads = manifest.unlisted(result, manifest.parse(FORMS["headings"]))
+    assert [lead.partition(":")[0] for lead in leads] == ["8% (L5", "340万 (L5"]
