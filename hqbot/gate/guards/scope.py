@@ -1,5 +1,6 @@
 """Which of a folder's files an agent may change: the project's scope, the task's, and what is protected."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -13,6 +14,8 @@ from hqbot.projects.home import Folder
 # The gate demands that these be written, so not even `protect` covers them.
 _DEMANDED = ("STATUS.md", "TASK.md")
 _PROTOCOL = (*_DEMANDED, "ACCEPTANCE.md", "DECISIONS.md", "_handoff")
+_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
+_MOST_SPELLINGS = 256
 
 
 def outside(folder: Folder, paths: Iterable[str]) -> list[str]:
@@ -47,9 +50,12 @@ def excess(limits: Iterable[Sequence[str]], path: str) -> str:
 
 @lru_cache(maxsize=256)
 def _matcher(globs: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(map(_anchored, globs))
+    return GitIgnoreSpec.from_lines(line for glob in globs for line in _spellings(glob))
 
 
-def _anchored(glob: str) -> str:
-    """People write `./src` and `.`, which match nothing in a .gitignore."""
-    return "**" if glob in (".", "./", "/") else glob[1:] if glob.startswith("./") else glob
+def _spellings(glob: str) -> list[str]:
+    """People also write `./src`, `.`, `*.{ts,tsx}` and a route folder's `[id]`, which a .gitignore would not match."""
+    lines = ["**" if glob in (".", "./", "/") else re.sub(r"^(!?)\./", r"\1/", glob)]
+    while len(lines) < _MOST_SPELLINGS and (braces := _BRACES.search(lines[0])):
+        lines = [line.replace(braces[0], option.strip(), 1) for line in lines for option in braces[1].split(",")]
+    return lines + [re.sub(r"(?<!\\)\[", r"\\[", line) for line in lines if "[" in line]

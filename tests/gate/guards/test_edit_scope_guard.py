@@ -38,6 +38,12 @@ def test_the_projects_scope_and_the_tasks_must_both_allow_a_path(bench):
     assert scope.outside(bench.folder, paths) == refused(bench, paths) == ["docs/a.md", "tests/a.py"]
 
 
+def test_globs_work_as_people_type_them(bench):
+    bench.policy('scope = ["{src,lib}/**/*.{ts,tsx}", "app/[id]/", "v[12].txt"]')
+    paths = ["src/a/b.tsx", "lib/c.ts", "app/[id]/page.js", "v1.txt", "lib/c.js", "v3.txt"]
+    assert scope.outside(bench.folder, paths) == ["lib/c.js", "v3.txt"]
+
+
 def test_a_link_is_judged_by_where_it_leads(bench):
     bench.policy('scope = ["src/**"]', 'protect = ["src/locked"]')
     links = {"up": "..", "git": "../.git", "away": bench.root, "dangling": "../new.py", "locked": "app.py"}
