@@ -113,3 +113,8 @@ def test_a_long_list_is_judged_to_its_end():
 )
 def test_a_name_that_only_resembles_a_harmful_one_passes(command):
     assert judge(command, PLACE) is None
+
+
+def test_an_agent_may_look_at_its_task_but_not_rule_on_it():
+    verbs = ["", "show", "template", "approve", "resume demo"]
+    assert [verb for verb in verbs if judge(f"hqbot task {verb}", PLACE)] == ["approve", "resume demo"]

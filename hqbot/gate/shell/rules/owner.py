@@ -6,11 +6,12 @@ from hqbot.gate.shell.model import Command, Place
 from hqbot.gate.shell.options import names, parse
 
 _OWNER_COMMANDS = names("ok note undo pause resume away say remove init setup service run")
+_OWNER_SUBCOMMANDS = {"handoff": names("init"), "task": names("approve keep rework replan pause resume rollback end")}
 
 
 def check(command: Command, place: Place) -> Iterator[str]:
     if command.program != "hqbot":
         return
-    operands = parse(command.args).operands
-    if _OWNER_COMMANDS.intersection(operands[:1]) or operands[:2] == ["handoff", "init"]:
+    verb, subcommand, *_ = *parse(command.args).operands, "", ""
+    if verb in _OWNER_COMMANDS or subcommand in _OWNER_SUBCOMMANDS.get(verb, ()):
         yield "owner_command"
