@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hqbot import limits
 from hqbot.asks import ledger
 from hqbot.locales import t
 from hqbot.projects import sessions
@@ -61,17 +62,22 @@ def _belongs(folder: Folder, letter: Letter) -> bool:
     return bool(folder.db.value("SELECT 1 FROM items WHERE folder_id = ? AND ask_id = ?", folder.id, letter.ask_id))
 
 
+def size(text: str) -> int:
+    """As the clients' limit counts it at worst: Codex goes by bytes."""
+    return len(text.encode(errors="replace"))
+
+
 def compose(letters: Sequence[Letter], room: int, *, may_cut: bool = True) -> tuple[str, list[Letter]]:
-    """As many letters as fit, in order. The rest wait for the next hook."""
+    """As many letters as fit, in order. The rest wait for the next hook; only one that no hook could carry is cut."""
     text, carried = t("asks.mail_heading"), list[Letter]()
     for letter in letters:
-        line = f"\n- {letter.text}"
-        if len(text) + len(line) > room:
-            if may_cut and not carried:
+        longer = f"{text}\n- {letter.text}"
+        if size(longer) > room:
+            if may_cut and not carried and size(longer) > limits.AGENT_CONTEXT_CHARACTERS:
                 notice = t("asks.mail_cut")
-                return (text + line)[: room - len(notice)] + notice, [letter]
+                return longer.encode(errors="replace")[: room - size(notice)].decode(errors="ignore") + notice, [letter]
             break
-        text += line
+        text = longer
         carried.append(letter)
     return text if carried else "", carried
 

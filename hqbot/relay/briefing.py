@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from hqbot import files, limits
-from hqbot.asks import items, questions, reading
+from hqbot import files
+from hqbot.asks import items, mail, questions, reading
 from hqbot.documents import decisions
 from hqbot.documents.message import shortened
 from hqbot.errors import HqError
@@ -12,7 +12,7 @@ from hqbot.locales import t
 from hqbot.projects.home import Folder
 
 _LINE_CHARACTERS = 300
-_DECISIONS_IN_FULL_CHARACTERS = limits.AGENT_CONTEXT_CHARACTERS // 4
+_DECISIONS_IN_FULL_BYTES = 2000
 
 
 def brief(scene: Scene) -> Iterator[Finding]:
@@ -40,11 +40,11 @@ def _status(folder: Folder) -> str:
 
 def _decisions(folder: Folder) -> str:
     """With their reasons while there are few; after that, it is better to name them all."""
-    lines, room = [], _DECISIONS_IN_FULL_CHARACTERS
+    lines, room = [], _DECISIONS_IN_FULL_BYTES
     for decision in reversed(decisions.parse(files.read(folder.path / "DECISIONS.md") or "")):
         line = shortened(f"{decision.id} {decision.title}", _LINE_CHARACTERS)
         reason = shortened(decision.body, 2 * _LINE_CHARACTERS) if room > 0 else ""
-        room -= len(line) + len(reason)
+        room -= mail.size(line + reason)
         lines.append(f"- {line}: {reason}" if reason else f"- {line}")
     return "\n".join([t("relay.decisions"), *lines]) if lines else ""
 

@@ -59,7 +59,7 @@ class MultipleChoice(Kind):
 def describe(client: str, tool: Tool) -> list[tuple[str, dict[str, Any]]]:
     """Each ask's title and data."""
     questions = tool.input["questions"]
-    described = []
+    described: list[tuple[str, dict[str, Any]]] = []
     for number, question in enumerate(questions, 1):
         lead = t(
             "relay.asks" if len(questions) == 1 else "relay.asks_several",

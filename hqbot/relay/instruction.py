@@ -11,7 +11,7 @@ from hqbot.projects.home import Folder, Home
 from hqbot.store import outbox
 
 # It stands in no file, so it must fit into a hook's answer whole.
-MOST_CHARACTERS = 4096
+MOST_BYTES = 9000
 
 
 class Instruction(Kind):
@@ -32,8 +32,8 @@ def say(home: Home, name: str, text: str, *, via: Via, key: str) -> str:
     """Returns when it will arrive. In the chat, its card says so too."""
     if not (text := clean_comment(text)):
         raise HqError(t("relay.say_empty"))
-    if len(text) > MOST_CHARACTERS:
-        raise HqError(t("relay.say_long", limit=MOST_CHARACTERS))
+    if mail.size(text) > MOST_BYTES:
+        raise HqError(t("relay.say_long", limit=MOST_BYTES, chinese=MOST_BYTES // 3))
     project = home.registry.named(name)
     wakeable = mail.sleepers(home.db)
     live = (session for session in sessions.recent(home.db, project.id) if session.is_alive)

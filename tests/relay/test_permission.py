@@ -1,0 +1,47 @@
+import pytest
+
+
+@pytest.fixture
+def card_for(relay):
+    relay.away()
+    agent = relay.project().in_turn()
+
+    def card_for(tool, **given):
+        relay.request(agent, tool_name=tool, tool_input=given)
+        return relay.card(relay.open_asks("permission")[-1].number)
+
+    return card_for
+
+
+def code(card):
+    return "".join(block.text for block in card.blocks if block.style == "code")
+
+
+def test_a_command_is_shown_whole_with_its_switches_and_a_long_one_is_attached(card_for):
+    card = card_for("Bash", command="make\nmake install", description="Build", dangerouslyDisableSandbox=True)
+    assert card.text.startswith("🔐 demo#1 · Claude Code wants to run: make make install")
+    assert code(card) == "make\nmake install\ndangerouslyDisableSandbox: true"
+    assert "masked" not in card.text
+
+    long = "echo word; " * 1000 + "echo last"
+    card = card_for("Bash", command=long)
+    assert (code(card), card.attachments[0].text) == ("", long)
+
+
+def test_edits_are_shown_as_diffs_and_other_tools_by_all_their_arguments(relay, card_for):
+    path = str(relay.root / "demo" / "app.py")
+    edit = card_for("Edit", file_path=path, old_string="a\nb", new_string="c", replace_all=True)
+    assert code(edit) == "file_path: app.py\n-a\n-b\n+c\nreplace_all: true"
+    assert "replaces all that the file now holds" in card_for("Write", file_path=path, content="x\n").text
+    assert code(card_for("mcp__db__drop", table="users", dry_run=False)) == "table: users\ndry_run: false"
+
+
+def test_a_link_out_of_the_project_shows_where_it_leads(relay, card_for):
+    (relay.root / "demo" / "link").symlink_to(relay.root / "outside")
+    assert str(relay.root / "outside") in code(card_for("Write", file_path="link", content="x"))
+
+
+def test_the_card_says_when_a_secret_was_masked_and_the_database_never_holds_it(relay, card_for):
+    card = card_for("Bash", command="API_TOKEN=hunter2hunter2 deploy")
+    assert "you do not see all of this request" in card.text
+    assert "hunter2" not in card.text + str(relay.ask())
