@@ -15,8 +15,10 @@ from hqbot.store.database import Database
 
 QUESTION, BLOCKER = "question", "blocker"
 UNMARKED = Marks(False, ())
+# For ledger.select: no file holds the ask now, but it may yet come back.
+LEAVING = "a.id IN (SELECT ask_id FROM items GROUP BY ask_id HAVING count(missing_since) = count(*))"
 # An item must stay away this long to count as removed: its file may be half-written.
-_GRACE_SECONDS = 6
+GRACE_SECONDS = 6
 # An answered item that comes back bare after this long is asked again. Asking twice is the smaller harm.
 _ONE_SAVE_SECONDS = 0.1
 
@@ -137,7 +139,7 @@ def _is_asked_again(held: Held, item: Item, saved_at: float) -> bool:
         return False
     away = saved_at - (held.missing_since or saved_at)
     if held.marks == UNMARKED:  # the file has yet to show the answer
-        return away > _GRACE_SECONDS
+        return away > GRACE_SECONDS
     return held.ask.state == "delivered" or away > _ONE_SAVE_SECONDS
 
 
@@ -181,7 +183,7 @@ def _revisable(folder: Folder, absent: list[Held], title: tuple[str, str], item:
 
 def _await_or_release(folder: Folder, held: Held, saved_at: float) -> bool:
     held.missing_since = held.missing_since or saved_at
-    if time.time() - held.missing_since < _GRACE_SECONDS:
+    if time.time() - held.missing_since < GRACE_SECONDS:
         held.save(folder.db)
         return True
     release(folder.db, held)

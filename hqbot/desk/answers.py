@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hqbot import limits
-from hqbot.asks import answering, ledger
+from hqbot.asks import answering, items, ledger
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import COMMENT, Ask, Via
 from hqbot.desk.features import KINDS
@@ -133,6 +133,11 @@ def _context(home: Home, ask: Ask) -> tuple[Folder, Kind]:
 def _in_step(folder: Folder, kind: Kind, seen: Ask) -> Iterator[Ask]:
     """A transaction on the ask as the files have it now; the files then follow what it did."""
     kind.sync(folder, seen)
+    # Whether an item that has just left its file was withdrawn takes a moment to tell.
+    deadline = time.monotonic() + items.GRACE_SECONDS + 1
+    while _is_leaving(folder, seen) and time.monotonic() < deadline:
+        time.sleep(0.1)
+        kind.sync(folder, seen)
     try:
         with folder.db.transaction(durable=True):
             yield ledger.get(folder.db, seen.id)
@@ -140,6 +145,10 @@ def _in_step(folder: Folder, kind: Kind, seen: Ask) -> Iterator[Ask]:
         outbox.redraw_card(folder.db, seen.id)
         raise
     kind.sync(folder, seen)
+
+
+def _is_leaving(folder: Folder, ask: Ask) -> bool:
+    return bool(ledger.select(folder.db, f"a.id = ? AND a.state = 'open' AND {items.LEAVING}", ask.id))
 
 
 def _choice(folder: Folder, kind: Kind, ask: Ask, name: str) -> Choice:

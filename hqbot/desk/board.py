@@ -56,9 +56,8 @@ def todo(home: Home, project: Project | None = None) -> list[Ask]:
 
 def open_asks(home: Home, project: Project | None = None) -> list[Ask]:
     order = {one.id: index for index, one in enumerate([project] if project else home.registry.projects())}
-    leaving = "a.id IN (SELECT ask_id FROM items GROUP BY ask_id HAVING count(missing_since) = count(*))"
-    asks = [ask for ask in ledger.select(home.db, f"a.state = 'open' AND NOT {leaving}") if ask.project_id in order]
-    return sorted(asks, key=lambda ask: order[ask.project_id])
+    asks = ledger.select(home.db, f"a.state = 'open' AND NOT {items.LEAVING}")
+    return sorted((ask for ask in asks if ask.project_id in order), key=lambda ask: order[ask.project_id])
 
 
 def rows(home: Home, since: float | None = None) -> list[Row]:

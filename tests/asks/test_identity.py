@@ -109,6 +109,16 @@ def test_a_dropped_question_is_withdrawn_and_takes_no_answer(office):
     assert office.tell_agent(project) == []
 
 
+def test_an_answer_given_just_after_the_title_changed_approves_neither_question(office):
+    project = office.project(DROP)
+    shown = office.ask()
+    project.ask(question("Drop every table?"))
+    office.wait(5.5)
+    with pytest.raises(HqError, match="was withdrawn"):
+        office.answer(shown)
+    assert office.open() == ["demo#2 Drop every table?"]
+
+
 @pytest.mark.parametrize("kept", [None, 0, 0.3, 0.45, 0.6])
 def test_a_file_caught_half_written_or_missing_withdraws_and_resends_nothing(office, kept):
     project = office.project(DROP, KEEP)

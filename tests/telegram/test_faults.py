@@ -5,6 +5,8 @@ import signal
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.rigs.socks import socks_proxy
 from tests.rigs.world import OWNER, question, until
 
@@ -100,11 +102,24 @@ def test_the_gate_works_offline_and_messages_follow_in_order_through_429_and_5xx
     until(lambda: "Telegram" not in world.hqbot("status").stdout)
 
 
-def test_a_message_that_telegram_refuses_blocks_no_other_and_is_tried_again(world):
+@pytest.mark.parametrize(("status", "times"), [(400, 1), (500, 7)])
+def test_a_message_that_telegram_will_not_take_blocks_no_other_and_is_tried_again(world, status, times):
     world.project(questions=[DROP, KEEP])
-    world.telegram.fail_next("sendMessage", 400, n=1)
+    world.telegram.fail_next("sendMessage", status, n=times)
     world.start()
-    assert world.message("Keep").id < world.message("Drop").id
+    assert world.message("Keep", timeout=60).id < world.message("Drop", timeout=60).id
+
+
+def test_a_card_that_the_owner_deleted_is_not_sent_again_unasked(world):
+    world.project(questions=[DROP])
+    world.start().message("Drop")
+    world.telegram.fail_next("editMessageText", 400, description="Bad Request: message to edit not found")
+    for command in ("ok", "undo"):
+        world.hqbot(command, "demo#1")
+    world.say("/help")
+    world.message("These commands")
+    assert len(world.messages("Drop")) == 1
+    assert [call.method for call in world.telegram.calls].count("editMessageText") == 1
 
 
 def test_status_names_a_second_poller_or_a_revoked_token_and_a_second_run_is_refused(world):
