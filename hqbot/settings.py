@@ -56,7 +56,7 @@ class Settings(BaseSettings):
     @field_validator("*", mode="before")
     @classmethod
     def _trimmed(cls, value: Any) -> Any:
-        return value.strip() if isinstance(value, str) else value
+        return value.strip().strip("“”‘’") if isinstance(value, str) else value
 
     @field_validator("telegram_token")
     @classmethod
@@ -152,9 +152,11 @@ def save(home: Path, values: Mapping[str, object]) -> None:
 
     def change(text: str) -> str:
         names = {PREFIX + field.upper(): str(value) for field, value in values.items()}
-        kept = "".join(b.original.string for b in _bindings(text) if (b.key or "").upper() not in names)
-        added = "".join(f"{name}={_quoted(value)}\n" for name, value in names.items())
-        return kept + ("\n" if kept and not kept.endswith("\n") else "") + added
+        line_end = "\r\n" if "\r\n" in text else "\n"
+        kept = "".join(_lead(b) if (b.key or "").upper() in names else b.original.string for b in _bindings(text))
+        added = "".join(f"{name}={_quoted(value)}{line_end}" for name, value in names.items())
+        bom = "\ufeff" * text.startswith("\ufeff")
+        return bom + kept + (line_end if kept and not kept.endswith("\n") else "") + added
 
     files.edit(home / ".env", change, mode=0o600)
 
@@ -169,9 +171,14 @@ def _bindings(text: str) -> list[Binding]:
     return list(parse_stream(io.StringIO(text.removeprefix("\ufeff"))))
 
 
-def _line(binding: Binding) -> int:
+def _lead(binding: Binding) -> str:
+    """dotenv counts the blank lines above a binding as part of it."""
     text = binding.original.string
-    return binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+    return text[: len(text) - len(text.lstrip())]
+
+
+def _line(binding: Binding) -> int:
+    return binding.original.line + _lead(binding).count("\n")
 
 
 def _refuse_slip(path: Path, binding: Binding) -> None:
@@ -181,6 +188,8 @@ def _refuse_slip(path: Path, binding: Binding) -> None:
         cause = t("settings.not_an_assignment")
     elif name.startswith(PREFIX) and name.removeprefix(PREFIX).lower() not in Settings.model_fields:
         cause = t("settings.home_in_file") if name == "HQBOT_HOME" else t("settings.unknown", name=name)
+    elif name.lower() in Settings.model_fields:
+        cause = t("settings.lacks_prefix", name=name)
     else:
         return
     raise HqError(t("settings.at_line", path=path, line=_line(binding), cause=cause))

@@ -23,7 +23,7 @@ GUARDS = (
 
 
 class Policy(BaseModel, frozen=True):
-    path: str = Field(min_length=1)
+    path: str = Field(pattern=r"^[^\x00]+$")
     name: str = ""
     nightly: bool = False
     level: Level = "guards"
@@ -47,6 +47,11 @@ class Policy(BaseModel, frozen=True):
 class Config(BaseModel, frozen=True):
     wip_limit: int = Field(default=3, ge=0)
     projects: tuple[Policy, ...] = ()
+
+
+_PLACES = (
+    {"wip_limit": "on_top"} | dict.fromkeys(Policy.model_fields, "to_project") | dict.fromkeys(GUARDS, "to_guards")
+)
 
 
 def parse(text: str) -> Config:
@@ -75,6 +80,8 @@ def _refuse_typos(
 ) -> None:
     """Keys that resemble none of ours are left alone: they may be hq's."""
     for key in keys:
+        if key not in known and key in _PLACES:
+            raise HqError(t(f"config.belongs_{_PLACES[key]}", line=_line(text, key, table), key=key))
         if key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, likeness)):
             raise HqError(t("config.typo", line=_line(text, key, table), key=key, meant=meant[0]))
 

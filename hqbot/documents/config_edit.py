@@ -1,16 +1,21 @@
 """Edits to hq.toml that keep the owner's comments, layout and line ends."""
 
 import difflib
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import tomlkit
 
+_LINE = re.compile(r".*\n|.+")
+
 
 def set_project(text: str, path: str, is_it: Callable[[str], bool], values: Mapping[str, str] | None) -> str:
     """Set keys in the table whose path `is_it`, adding one for `path` if need be. None removes the table."""
     bom = "\ufeff" * text.startswith("\ufeff")
-    text = text.removeprefix(bom)
+    line_end, text = "\r\n" if "\r\n" in text else "\n", text.removeprefix(bom)
+    lacking = line_end if text and not text.endswith("\n") else ""
+    text += lacking
     document: Any = tomlkit.parse(text.replace("\r\n", "\n"))
     tables = document.get("projects", [])
     found = [index for index, table in enumerate(tables) if is_it(table["path"])]
@@ -23,19 +28,15 @@ def set_project(text: str, path: str, is_it: Callable[[str], bool], values: Mapp
         tables.append({"path": path, **values})
     else:
         document["projects"] = [{"path": path, **values}]
-    return bom + _merged(text, tomlkit.dumps(document))
+    return bom + _merged(text, tomlkit.dumps(document), line_end).removesuffix(lacking)
 
 
-def _merged(old: str, new: str) -> str:
+def _merged(old: str, new: str, line_end: str) -> str:
     """tomlkit ends new lines with LF, and deletes with a table the comments that stand above the next."""
-    before, after = old.split("\n"), new.split("\n")
-    return_mark = "\r" * ("\r\n" in old)
-    matcher = difflib.SequenceMatcher(None, [line.removesuffix("\r") for line in before], after, autojunk=False)
+    before, after = _LINE.findall(old), _LINE.findall(new)
+    matcher = difflib.SequenceMatcher(None, [line.replace("\r\n", "\n") for line in before], after, autojunk=False)
     lines = []
     for kind, start, end, new_start, new_end in matcher.get_opcodes():
-        dropped = kind != "equal"
-        lines += [line for line in before[start:end] if not dropped or line.lstrip().startswith("#")]
-        lines += [line + return_mark for line in after[new_start:new_end] if dropped]
-    if before[-1] in lines[:-1] and not before[-1].endswith("\r"):  # the last line had no end, and needs one now
-        lines[:-1] = [line + return_mark if line == before[-1] else line for line in lines[:-1]]
-    return "\n".join(lines).removesuffix("\r")
+        lines += [line for line in before[start:end] if kind == "equal" or line.lstrip().startswith("#")]
+        lines += [line.replace("\n", line_end) for line in after[new_start:new_end] if kind != "equal"]
+    return "".join(lines)
