@@ -1,3 +1,37 @@
-from hqbot.gate.feature import Feature
+from collections.abc import Iterator
 
-FEATURE = Feature()
+from hqbot.gate.feature import Feature
+from hqbot.locales import t
+from hqbot.projects.home import Folder
+from hqbot.tasks import decisions, hooks, line, owner, record, release, report, task_file
+from hqbot.tasks.guards import peer_review
+from hqbot.tasks.stages import Move, Stage
+from hqbot.tasks.work import Work
+
+
+def _scan(folder: Folder) -> bool:
+    task, policy = record.latest(folder), folder.project.policy
+    if task is None or task.is_over or task.is_releasing:
+        return False
+    if policy.level != "tasks":
+        line.move(folder, task, Move.END, t("task_cards.level_lowered"))
+    elif "peer_review" in task.lacks and peer_review.accepted(Work(folder, task, *task_file.read(folder))):
+        owner.catch_up(folder)
+    return False
+
+
+def _snapshots(folder: Folder) -> Iterator[str]:
+    """The archive keeps the diff's summary, not the diff."""
+    task = record.latest(folder)
+    if task and task.stage not in (Stage.ARCHIVED, Stage.ENDED):
+        yield from (task.baseline, task.snapshot, task.frozen)
+
+
+FEATURE = Feature(
+    rules=hooks.RULES,
+    kinds=decisions.KINDS,
+    attention=report.attention,
+    scan=_scan,
+    snapshots_in_use=_snapshots,
+    on_tick=release.start_due,
+)

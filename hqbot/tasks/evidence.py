@@ -1,0 +1,36 @@
+"""What the review card shows, and the archive keeps."""
+
+from hqbot.documents.message import Block
+from hqbot.documents.task import is_none
+from hqbot.locales import t
+from hqbot.tasks import runs, task_file, tickets
+from hqbot.tasks.asking import labelled
+from hqbot.tasks.guards import peer_review
+from hqbot.tasks.work import Work, named
+
+
+def blocks(work: Work) -> list[Block]:
+    folder, task, draft = work.folder, work.task, work.draft
+    assert task.locked
+    size = folder.snapshots.summary(task.baseline, work.snapshot)
+    figures = t("task_cards.diff", n=size.files, added=size.added, removed=size.removed)
+    ran = [f"{result.line} · `{command}`" for command, result in runs.on_snapshot(folder, work.snapshot).items()]
+    unverified = [answer for answer in [draft.review.get("unverified", "")] if answer and not is_none(answer)]
+    if work.policy.require_review and (accepted := peer_review.accepted(work)):
+        ran.append(t("task_cards.peer_review", name=accepted.name, summary=accepted.summary))
+        unverified += accepted.not_verified
+    return [
+        Block(task.locked.goal),
+        *labelled(t("task_cards.done"), *task.locked.done),
+        *labelled(figures, named(change.path for change in work.changes)),
+        *labelled(t("task_cards.evidence"), *ran or [t("task_cards.no_evidence")], *_cautions(work)),
+        *labelled(t("task_cards.unverified"), *unverified),
+        *labelled(t("task_cards.rollback"), draft.rollback),
+    ]
+
+
+def _cautions(work: Work) -> list[str]:
+    present = task_file.commands(work.draft)
+    dropped = [t("task_cards.dropped", command=command) for command in work.task.promised if command not in present]
+    warned = {one.guard: one.detail for one in tickets.of_task(work.folder.db, work.task) if one.outcome == "warn"}
+    return [f"⚠️ {text}" for text in (*dropped, *(f"{guard}: {detail}" for guard, detail in warned.items()))]

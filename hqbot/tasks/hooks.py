@@ -1,0 +1,182 @@
+"""The task line's part in each hook. It is worked out once, and each guard's rule hands its share to the engine."""
+
+import os
+import time
+from collections.abc import Iterable
+from functools import partial
+
+from hqbot import files
+from hqbot.asks import items, ledger
+from hqbot.documents.config import GUARDS as CONFIGURABLE
+from hqbot.gate import rule
+from hqbot.gate.event import Moment
+from hqbot.gate.guards import evidence
+from hqbot.gate.rule import Finding, Rule, Scene
+from hqbot.locales import t
+from hqbot.projects.content.scope import Scope
+from hqbot.tasks import advance, asking, claims, line, opening, record, stages, task_file
+from hqbot.tasks.guards import GUARDS, progress_heartbeat, test_trigger
+from hqbot.tasks.stages import Move, Stage
+from hqbot.tasks.voice import LINE_RULE, Voice
+from hqbot.tasks.work import Work, named
+
+_TURN_STARTS = (Moment.SESSION_START, Moment.PROMPT)
+_MOMENTS = (*_TURN_STARTS, Moment.BEFORE_TOOL, Moment.PERMISSION, Moment.AFTER_TOOL, Moment.STOP, Moment.INTERRUPTED)
+
+
+def _share(name: str, scene: Scene) -> Iterable[Finding]:
+    if scene.policy.level != "tasks":
+        return ()
+    if "task_voice" not in vars(scene):
+        voice = vars(scene)["task_voice"] = Voice(scene)
+        record.retrying(partial(_follow, scene, voice))
+    found: list[Finding] = vars(scene)["task_voice"].findings.get(name, [])
+    return found
+
+
+def _follow(scene: Scene, voice: Voice) -> None:
+    folder, event, moment = scene.folder, scene.event, scene.event.moment
+    speaks = moment in (*_TURN_STARTS, Moment.AFTER_TOOL) and not event.is_subagent
+    if speaks and (moment is Moment.SESSION_START or not voice.is_briefed):
+        voice.brief()
+    task, (text, problem) = record.latest(folder), task_file.read(folder)
+    if (task is None or task.is_over) and moment is not Moment.SESSION_START:
+        task = opening.open_task(scene, text, task) or task
+    if task and moment in _TURN_STARTS and task.stage not in stages.LINE[:6]:
+        voice.report(task, with_lacks=False)
+    if task is None or task.is_over:
+        _without_task(scene, voice, problem)
+    elif task.stage in stages.HALTED or task.is_releasing:
+        if moment is Moment.BEFORE_TOOL and (not task.is_releasing or _edits_code(scene)):
+            voice.block(LINE_RULE, t("tasks.releasing") if task.is_releasing else t("tasks.halted", reason=task.reason))
+    else:
+        is_briefed = voice.is_briefed or moment is not Moment.STOP
+        work = Work(folder, task, text, problem, event.env, is_stopping=moment is Moment.STOP, is_briefed=is_briefed)
+        _with_task(scene, voice, work)
+
+
+def _edits_code(scene: Scene) -> bool:
+    root, tool = scene.folder.path, scene.event.tool
+    paths = (path.resolve() for path in (tool.paths if tool else ()))
+    return any(
+        path.is_relative_to(root) and Scope.of(root, []).holds(os.fsencode(path.relative_to(root))) for path in paths
+    )
+
+
+def _without_task(scene: Scene, voice: Voice, problem: str) -> None:
+    moment = scene.event.moment
+    if moment is Moment.BEFORE_TOOL and _edits_code(scene):
+        lead = t("tasks.no_task")
+    elif moment is Moment.STOP and (paths := _changed_outside_tasks(scene)):
+        lead = t("tasks.unplanned", paths=named(paths))
+    else:
+        return
+    modes = {name: GUARDS[name].mode(scene.policy) for name in ("intent_guard", "plan_validator")}
+    guard = max(modes, key=lambda name: ("off", "warn", "enforce").index(modes[name]))
+    if modes[guard] == "enforce" or (modes[guard] == "warn" and voice.is_news("warned", scene.session.turn)):
+        voice.block(guard, "\n".join(filter(None, [lead, problem or t("tasks.write_one"), voice.template()])))
+
+
+def _changed_outside_tasks(scene: Scene) -> list[str]:
+    """A task may have ended in mid-turn, and what it had changed by then was planned."""
+    paths, last, baseline = (
+        [change.path for change in scene.changes],
+        record.latest(scene.folder),
+        scene.session.baseline,
+    )
+    if paths and last and baseline and last.history[-1][1] > baseline.at:
+        since = {change.path for change in scene.folder.snapshots.changes(last.snapshot, scene.snapshot)}
+        return [path for path in paths if path in since]
+    return paths
+
+
+def _with_task(scene: Scene, voice: Voice, work: Work) -> None:
+    task, moment, tool = work.task, scene.event.moment, scene.event.tool
+    is_edited, edits_code = work.text != task.text, _edits_code(scene)
+    if moment is Moment.STOP:
+        _at_stop(scene, voice, work)
+    elif moment is Moment.BEFORE_TOOL and tool:
+        work.is_acting = edits_code or bool(tool.command)
+        if (edits_code and task.stage in stages.PLANNING) or (work.is_acting and task.stage is Stage.PLAN_APPROVED):
+            task.session = scene.session.id
+            advance.advance(work)
+        if edits_code and task.stage in stages.PLANNING:
+            voice.block_on(task.lacks, t("tasks.not_planned", stage=task.stage))
+    elif moment in _TURN_STARTS or (
+        moment is Moment.AFTER_TOOL and (is_edited or (edits_code and task.stage in stages.VERIFIED))
+    ):
+        task.session = scene.session.id if tool else task.session
+        advance.advance(work)
+        _report(voice, work, runs_checks=bool(tool) and is_edited)
+    voice.say(*work.warnings)
+    _watch_progress(scene, voice, work)
+
+
+def _report(voice: Voice, work: Work, *, runs_checks: bool) -> None:
+    task = work.task
+    if task.stage not in stages.PLANNING:
+        task.lacks = advance.holding(work, advance.lacks(work, ["goal_locker"]))
+    is_running = runs_checks and task.stage is Stage.EXECUTING and work.draft.intent == task.locked
+    if is_running and test_trigger.GUARD.mode(work.policy) != "off" and (stopped := test_trigger.stoppage(work)):
+        voice.block(test_trigger.GUARD.name, stopped)
+    else:
+        voice.report(task, with_lacks=True)
+
+
+def _at_stop(scene: Scene, voice: Voice, work: Work) -> None:
+    folder, task = work.folder, work.task
+    work.snapshot = scene.snapshot
+    own_paths = work.own_paths
+    task.session = scene.session.id if scene.changes else task.session
+    advance.advance(work)
+    scene.snapshot = work.snapshot
+    if task.stage in stages.PLANNING:
+        if early := set(advance.unplanned(work)) & {change.path for change in scene.changes}:
+            voice.block("plan_validator", t("tasks.unplanned", paths=named(sorted(early))))
+            voice.block_on({name: texts for name, texts in task.lacks.items() if not GUARDS[name].comes_last})
+        return
+    if not (own_paths and _has_worked(scene)) or _waits_for_owner(work):
+        return
+    is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
+    if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):
+        task.snapshot = work.snapshot
+        line.move(folder, task, Move.FAIL, cause)
+    elif "peer_review" not in task.lacks or voice.is_news("peer_review", task.id, task.round):
+        voice.block_on(_unsaid(scene, task.lacks), t("tasks.unfinished", stage=task.stage))
+
+
+def _unsaid(scene: Scene, lacks: dict[str, list[str]]) -> dict[str, list[str]]:
+    """This turn's fake tests have been named by evidence_check's own rule."""
+    if "evidence_check" not in lacks or not scene.session.baseline:
+        return lacks
+    said = evidence.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)
+    return lacks | {"evidence_check": [fault for fault in lacks["evidence_check"] if fault not in said]}
+
+
+def _has_worked(scene: Scene) -> bool:
+    baseline = scene.session.baseline
+    is_rewritten = baseline is not None and files.age(scene.folder.path / task_file.NAME) < time.time() - baseline.at
+    return bool(scene.changes) or (scene.session.worked and is_rewritten)
+
+
+def _waits_for_owner(work: Work) -> bool:
+    asks = [ask for kind in (items.QUESTION, items.BLOCKER) for ask in ledger.open_in(work.folder, kind)]
+    return any(ask.revised_at > work.task.opened_at for ask in asks) or bool(asking.waiting(work.folder))
+
+
+def _watch_progress(scene: Scene, voice: Voice, work: Work) -> None:
+    mode = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks")
+    text, is_grave = progress_heartbeat.beat(work, scene.event) if mode != "off" else ("", False)
+    if is_grave and mode == "enforce":
+        work.take_stock()
+        line.move(work.folder, work.task, Move.PAUSE, text)
+        voice.block(progress_heartbeat.NAME, t("tasks.halted", reason=text))
+    elif text:
+        voice.add(progress_heartbeat.NAME, Finding("warn", t("tasks.reminder", text=text)))
+
+
+_NAMES = [name for name in CONFIGURABLE if name in (*GUARDS, progress_heartbeat.NAME)]
+RULES = [
+    *(Rule(name, _MOMENTS, partial(_share, name), "tasks") for name in (LINE_RULE, *_NAMES)),
+    Rule("evidence_check", (Moment.AFTER_TOOL, Moment.STOP), claims.claims_are_proved, "tasks"),
+]
