@@ -13,6 +13,7 @@ from hqbot.gate.rule import Finding, Scene
 from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
 from hqbot.relay import away, choice, permission
+from hqbot.store import outbox
 from hqbot.store.database import Database
 
 TERMINAL_FIRST_SECONDS = 30
@@ -47,7 +48,11 @@ def release(scene: Scene) -> tuple[()]:
 def expire_all(home: Home) -> None:
     unfinished = "a.kind IN (?, ?) AND a.state IN ('open', 'delivered') AND json_extract(a.data, '$.handed') IS NULL"
     for ask in ledger.select(home.db, unfinished, *(kind.name for kind in KINDS)):
-        _void(home.db, ask.id, "expired", t("relay.restarted"))
+        with home.db.transaction():
+            # A card that was being sent may have arrived. It cannot be edited, so a quiet one says that it is over.
+            if home.db.value("SELECT 1 FROM outbox WHERE ask_id = ? AND copy != ''", ask.id):
+                outbox.send_card(home.db, ask.id, requested=True)
+            _void(home.db, ask.id, "expired", t("relay.restarted"))
 
 
 class _Hold:

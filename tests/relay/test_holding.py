@@ -111,6 +111,7 @@ def test_a_restart_expires_all_that_was_not_handed_over(relay):
     relay.restart()
 
     assert [relay.ask(number).state for number in (1, 2, 3)] == ["delivered", "expired", "expired"]
+    assert relay.home.db.value("SELECT requested FROM outbox WHERE ask_id = ?", relay.ask(3).id)
 
 
 def test_several_questions_are_answered_together_by_button_ticks_and_free_text(relay):

@@ -31,9 +31,9 @@ def away(world):
     return project
 
 
-def interactive(world, project, client, steps, args=()):
+def interactive(world, project, client, steps, **options):
     env = {"PATH": f"{BINARIES}:{world.env['PATH']}"}
-    run = start(client, project.path, steps, scratch=world.root, args=args, env=env, tui=True, limit=150)
+    run = start(client, project.path, steps, scratch=world.root, env=env, tui=True, limit=150, **options)
     run.say("go ahead")
     return run
 
@@ -88,12 +88,13 @@ def test_a_briefing_in_chinese_from_huge_files_arrives_uncut(world, client):
     assert "truncated" not in briefing[: briefing.rindex("回答要简短")]
 
 
-@both
-def test_a_tap_wakes_the_idle_agent(world, client):
+@pytest.mark.parametrize(("client", "shared_server"), [("claude", False), ("codex", False), ("codex", True)])
+def test_a_tap_wakes_the_idle_agent(world, client, shared_server):
     project = world.project(init=("--level", "gate"))
     world.start()
+    steps = [*ASK, {"say": "Shipping."}]
 
-    with interactive(world, project, client, [*ASK, {"say": "Shipping."}], MAY_WRITE[client]) as run:
+    with interactive(world, project, client, steps, args=MAY_WRITE[client], shared_server=shared_server) as run:
         run.wait_for_screen("Asked", 60)
         until(lambda: "waiting" in world.hqbot("status").stdout)
         world.tap(world.message("Ship on Friday?"), "Approve")

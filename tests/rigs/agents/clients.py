@@ -56,7 +56,7 @@ def codex(plan, url):
     if plan["trust_hooks"]:
         config.write_text(config.read_text() + "".join(map(_reviewed, _codex_hooks(plan["project"]))))
     if plan["tui"]:
-        return [BINARIES / "codex", "--no-daemon", *plan["args"]]
+        return [BINARIES / "codex", *([] if plan["shared_server"] else ["--no-daemon"]), *plan["args"]]
     return [BINARIES / "codex", "exec", "--skip-git-repo-check", *plan["args"], plan["prompt"]]
 
 

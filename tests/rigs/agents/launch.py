@@ -25,12 +25,24 @@ def drive(client, project, steps, *, tui=None, **options):
 
 
 def start(
-    client, project, steps, *, scratch, args=(), env=None, prompt="Do the task.", tui=False, limit=60, trust_hooks=True
+    client,
+    project,
+    steps,
+    *,
+    scratch,
+    args=(),
+    env=None,
+    prompt="Do the task.",
+    tui=False,
+    limit=60,
+    trust_hooks=True,
+    shared_server=False,
 ):
     """Start in the background; use the result in a `with`. Runs with the same `scratch` share a home, and can resume.
 
     An interactive session is returned ready for typing, and `prompt` is not used. With trust_hooks=False, Codex
-    finds the hooks unreviewed. After `limit` seconds everything is killed.
+    finds the hooks unreviewed; with shared_server=True it starts its background server, as it does for users.
+    After `limit` seconds everything is killed.
     """
     if not (BINARIES / client).exists():
         raise FileNotFoundError(f"{BINARIES / client} is missing: run `make test-agents`")
@@ -38,7 +50,7 @@ def start(
     environment = _environment(scratch) | {name: str(value) for name, value in (env or {}).items()}
     folder = Path(tempfile.mkdtemp(prefix=f"{client}-", dir=scratch))
     plan = {"client": client, "project": Path(project).resolve(), "steps": steps, "folder": folder, "args": args}
-    plan |= {"prompt": prompt, "tui": tui, "trust_hooks": trust_hooks}
+    plan |= {"prompt": prompt, "tui": tui, "trust_hooks": trust_hooks, "shared_server": shared_server}
     (folder / "plan.json").write_text(json.dumps(plan, default=str))
     for name in ("stdout", "exit_code", "requests.jsonl"):
         (folder / name).touch()
