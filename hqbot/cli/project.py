@@ -31,14 +31,17 @@ def init(
     no_hooks: Annotated[bool, typer.Option("--no-hooks", help=t("cli.help_no_hooks"))] = False,
     try_checks: Annotated[bool, typer.Option("--try-checks", "--yes", "-y", help=t("cli.help_try_checks"))] = False,
 ) -> None:
+    term = terminal.of(context)
     add_project(
-        terminal.of(context),
+        term,
         path,
         name=name,
         level=level.value if level else None,
         with_hooks=not no_hooks,
         try_checks=try_checks,
     )
+    if not term.home.bot_is_running():
+        term.say(t("init.start_the_bot"))
 
 
 def add_project(
@@ -68,8 +71,6 @@ def add_project(
     term.say(t("init.hooks" if sessions.has_hooks(done.folder) else "init.no_hooks"))
     for line in filter(None, (reading.last(done.folder).problem, *known.problems, *done.notes)):
         term.say(f"• {line}", "yellow")
-    if not home.bot_is_running():
-        term.say(t("init.start_the_bot"))
 
 
 def _trials(term: Terminal, path: Path, has_consent: bool) -> list[proposals.Trial]:

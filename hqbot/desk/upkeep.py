@@ -13,7 +13,7 @@ from hqbot.gate import findings, verify
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
 
-EVENT_DAYS = 182  # `hqbot stats` looks back by weeks
+EVENT_DAYS = 371  # `hqbot stats` looks back up to 52 weeks
 CHAT_DAYS = 90
 OTHER_DAYS = 30
 

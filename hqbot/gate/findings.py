@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from hqbot.errors import HqError
 from hqbot.gate import journal
+from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.projects import pauses, sessions
 from hqbot.projects.home import Folder
@@ -36,7 +37,7 @@ class Findings:
 
 def gather(scene: Scene, rules: Sequence[Rule]) -> Findings:
     folder, session = scene.folder, scene.session
-    found = Findings(scene, pauses.paused_until(folder.home, folder.project) is not None)
+    found = Findings(scene, _is_paused(scene))
     notes = deepcopy(session.notes)
     for rule in rules:
         mode = rule.mode(scene.policy) if scene.event.moment in rule.moments else "off"
@@ -58,6 +59,13 @@ def gather(scene: Scene, rules: Sequence[Rule]) -> Findings:
     if session.notes != notes:
         sessions.change(folder.db, session, notes=session.notes)
     return found
+
+
+def _is_paused(scene: Scene) -> bool:
+    """A halted task denies every tool, so an agent that was sent back could mend nothing."""
+    folder = scene.folder
+    is_halted = scene.event.moment is Moment.STOP and scene.policy.level == "tasks" and folder.recall("halted")
+    return bool(is_halted) or pauses.paused_until(folder.home, folder.project) is not None
 
 
 def record_fault(folder: Folder, session_id: str, rule: str, error: Exception) -> None:

@@ -13,6 +13,7 @@ from hqbot.documents.acceptance import Check
 from hqbot.documents.message import Block, Message
 from hqbot.errors import HqError
 from hqbot.gate import objections, rule
+from hqbot.gate.shell import Denial
 from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
@@ -97,7 +98,7 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
             checks.append(was)
         elif now and _terms(now) == _terms(in_main.get(check_id)):  # a merge brings what was accepted there
             checks.append(now)
-        elif is_owners or (_is_no_weaker(was, now) and (was or not _is_dangerous(folder, now))):
+        elif is_owners or (_is_no_weaker(was, now) and (was or not _objection(folder, now))):
             checks += [now] if now else []
             notices += _describe(was, now)
         else:
@@ -122,10 +123,10 @@ def _is_no_weaker(was: Check | None, now: Check | None) -> bool:
     return was is None or (now is not None and now.command == was.command and now.tier in (was.tier, "quick"))
 
 
-def _is_dangerous(folder: Folder, check: Check | None) -> bool:
+def _objection(folder: Folder, check: Check | None) -> Denial | None:
     """Checks run outside the agent's sandbox, so one that it adds is judged like any of its commands."""
     is_guarded = rule.mode(folder.project.policy, "command_guard", "guards") == "enforce"
-    return is_guarded and check is not None and objections.to_command(folder, check.command) is not None
+    return objections.to_command(folder, check.command) if is_guarded and check else None
 
 
 def _describe(was: Check | None, now: Check | None) -> list[str]:
@@ -142,7 +143,13 @@ def _ask(folder: Folder, known: InForce, author: Author, session: str) -> None:
     known.asked = dispute
     current = next(iter(ledger.open_in(folder, ChangedChecks.name)), None)
     title = t("checks.title", ids=", ".join(known.disputed))
-    data = {"diff": dispute, "by_agent": author == "agent"}
+    denials = [denial for check_id in known.disputed if (denial := _objection(folder, new.get(check_id)))]
+    data = {
+        "diff": dispute,
+        "by_agent": author == "agent",
+        "dangers": [denial.why for denial in denials],
+        "is_catastrophic": any(denial.catastrophic for denial in denials),
+    }
     if not dispute and current:
         ledger.close(folder.db, current.id, "withdrawn", t("checks.restored"))
     elif current:
@@ -157,10 +164,11 @@ class ChangedChecks(Kind):
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         lead = t("checks.by_agent" if ask.data["by_agent"] else "checks.by_unknown")
-        return [Block(lead), Block(ask.data["diff"], "code")]
+        return [Block(lead), Block(ask.data["diff"], "code"), *(Block(f"⚠️ {why}") for why in ask.data["dangers"])]
 
     def choices(self, folder: Folder, ask: Ask) -> list[Choice]:
-        return [Choice("ok", t("asks.approve"), t("asks.approved")), Choice("keep", t("checks.keep"), t("checks.kept"))]
+        keep = Choice("keep", t("checks.keep"), t("checks.kept"))
+        return [keep] if ask.data["is_catastrophic"] else [Choice("ok", t("asks.approve"), t("asks.approved")), keep]
 
     def sync(self, folder: Folder, ask: Ask) -> None:
         sync(folder)
@@ -172,6 +180,7 @@ class ChangedChecks(Kind):
             known.checks = list((_by_id(known.written) | _by_id(kept)).values())
             known.disputed, known.asked = [], ""
             folder.remember("checks", asdict(known))
+            events.record(folder.db, folder.id, self.name, "override", ask.data["diff"], ask.session)
 
     def tell(self, ask: Ask, answer: Answer) -> str:
         if answer.choice == "ok":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hqbot.desk import answers, verifying
+from hqbot.desk import answers, enrolment, verifying
 from hqbot.gate import in_force
 from tests.rigs.world import acceptance_text
 
@@ -159,3 +159,18 @@ def test_an_older_bad_line_is_mentioned_once_a_turn_and_blocks_nothing(gate):
     agent.report("Done.")
     assert agent.stop() == ""
     assert agent.prompt().count("line 5") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "choices"), [("git push --force", ["ok", "keep"]), ("mkfs.ext4 /dev/none9", ["keep"])]
+)
+def test_an_added_check_that_the_command_guard_would_deny_waits_for_the_owner(gate, command, choices):
+    project = gate.project()
+    enrolment.add(gate.home, project.path, gate.env, level="guards")
+    project.in_turn().shell("true")
+    project.write("ACCEPTANCE.md", acceptance_text(UNIT, f"full extra {command}"))
+
+    assert commands(project.folder) == ["grep -q good app.py"]
+    (ask,), kind = gate.open_asks("checks"), in_force.ChangedChecks()
+    assert kind.body(project.folder, ask)[-1].text.startswith("⚠️")
+    assert [choice.name for choice in kind.choices(project.folder, ask)] == choices

@@ -33,11 +33,11 @@ def test_events_keys_and_sessions_go_when_old_and_upkeep_runs_once_a_day(gate):
     db.run("DELETE FROM events")
     events.record(db, 0, "gate", "pass")
     db.first_time("update:1")
-    for days, left in ((29, [1, 1, 1]), (31, [1, 1, 0]), (91, [1, 0, 0]), (183, [0, 0, 0])):
+    for days, left in ((29, [1, 1, 1]), (31, [1, 1, 0]), (91, [1, 0, 0]), (365, [1, 0, 0]), (372, [0, 0, 0])):
         after(gate, days)
         assert column(gate, counts) == left
     db.first_time("update:2")
-    after(gate, 183)
+    after(gate, 372)
     assert column(gate, "SELECT key FROM once") == ["update:2"]
 
 

@@ -1,0 +1,39 @@
+"""pause and resume."""
+
+import time
+
+import pytest
+import time_machine
+
+from hqbot.desk import pausing
+from hqbot.errors import HqError
+from hqbot.projects import pauses
+
+
+def paused(gate):
+    return [one.name for one in gate.home.registry.projects() if pauses.paused_until(gate.home, one) is not None]
+
+
+@pytest.mark.parametrize("duration", [["90m"], ["1.5H"], ["1h30m"], ["1", "h", "30", "min"], ["90分钟"]])
+def test_a_pause_ends_by_itself(gate, duration):
+    gate.project(git=False)
+    pausing.pause(gate.home, duration)
+    for minutes, names in ((89, ["demo"]), (91, [])):
+        with time_machine.travel(time.time() + 60 * minutes):
+            assert paused(gate) == names
+
+
+def test_one_project_can_resume_from_a_pause_of_all_and_a_slip_pauses_nothing(gate):
+    for name in ("demo", "2048"):
+        gate.project(name, git=False)
+    for words in (["30"], ["demo", "soon"], ["dmeo"], ["0m"]):
+        with pytest.raises(HqError):
+            pausing.pause(gate.home, words)
+    assert paused(gate) == []
+
+    pausing.pause(gate.home, [])
+    pausing.resume(gate.home, "2048")
+    assert paused(gate) == ["demo"]
+    pausing.resume(gate.home)
+    pausing.pause(gate.home, ["2048"])
+    assert paused(gate) == ["2048"]
