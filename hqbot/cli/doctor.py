@@ -14,7 +14,7 @@ from hqbot.locales import t
 from hqbot.redact import redact
 
 _MARKS = {"ok": ("✓", "green"), "warn": ("!", "yellow"), "fail": ("✗", "red")}
-_LABEL_CELLS = 11
+_LABEL_CELLS = 12
 
 
 def doctor(context: typer.Context, as_json: AsJson = False) -> None:

@@ -31,8 +31,10 @@ def run(term: Terminal, *, pair_again: bool) -> None:
 
     _heading(term, t("setup.step_bot"))
     token, bot_name = _working_token(term, home.settings)
-    service.save_settings(home, service.shell_settings(home) | {"telegram_token": token})
+    service.save_settings(home, {"telegram_token": token})
     term.say(t("setup.bot_found", name=bot_name, env=env_file), "green")
+    for note in service.keep_shell_settings(home):
+        term.say(f"• {note}")
 
     _heading(term, t("setup.step_owner"))
     home = terminal.open_home()

@@ -4,12 +4,18 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import termios
 
 from tests.rigs.world import HQBOT, until
 
 _STYLES = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]|\r")
+
+
+def _as_at_a_prompt():
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run started in the background would pass on "ignore"
 
 
 class Screen:
@@ -20,7 +26,7 @@ class Screen:
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
         env = world.env | {"TERM": "xterm"} | env
         self.process = subprocess.Popen(
-            [HQBOT, *arguments], cwd=cwd or world.root, env=env, start_new_session=True, **streams
+            [HQBOT, *arguments], cwd=cwd or world.root, env=env, preexec_fn=_as_at_a_prompt, **streams
         )
         self._terminal = terminal  # kept open, so that the last output can still be read
 

@@ -1,6 +1,7 @@
 import json
 import os
 import plistlib
+import socket
 import subprocess
 import sys
 
@@ -97,3 +98,13 @@ def test_the_launchd_agent_starts_restarts_and_goes(inside):
 def test_each_home_has_a_service_of_its_own(inside):
     names = [managers.Systemd(path).file.name for path in (inside.home, inside.root / "a", inside.root / "b")]
     assert names[0] == "hqbot.service" and len(set(names)) == 3
+
+
+def test_the_shells_proxy_is_saved_for_the_service_once_and_kept_out_of_its_file(world):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        world.env["http_proxy"] = proxy = f"http://mei:sesame@127.0.0.1:{closed.getsockname()[1]}"
+        assert "HQBOT_PROXY" in world.hqbot("service", "install").stdout
+        assert "Copied" not in world.hqbot("service", "install").stdout
+    assert f"HQBOT_PROXY={proxy}\n" in (world.home / ".env").read_text()
+    assert "sesame" not in (world.root / "user/.config/systemd/user/hqbot.service").read_text()

@@ -24,7 +24,7 @@ def stop_groups(folder, name):
 def test_a_new_project_gets_both_clients_hooks_and_word_of_the_codex_review(folder, home):
     assert hooks.installed(folder, home) == {"claude": False, "codex": False}
     (note,) = hooks.install(folder, home)
-    assert "Hooks need review" in note
+    assert "/hooks" in note
     assert hooks.installed(folder, home) == {"claude": True, "codex": True}
     claude, codex = load(folder, CLAUDE)["hooks"], load(folder, CODEX)["hooks"]
     assert claude.keys() - codex.keys() == {"PostToolUseFailure", "StopFailure", "Notification"}
