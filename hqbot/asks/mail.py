@@ -73,7 +73,7 @@ def compose(letters: Sequence[Letter], room: int, *, may_cut: bool = True) -> tu
     for letter in letters:
         longer = f"{text}\n- {letter.text}"
         if size(longer) > room:
-            if may_cut and not carried and size(longer) > limits.AGENT_CONTEXT_CHARACTERS:
+            if may_cut and not carried and size(longer) > limits.AGENT_CONTEXT_BYTES:
                 notice = t("asks.mail_cut")
                 return longer.encode(errors="replace")[: room - size(notice)].decode(errors="ignore") + notice, [letter]
             break

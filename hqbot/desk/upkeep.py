@@ -48,10 +48,7 @@ def run(home: Home) -> None:
     folders = home.folders()
     _prune_check_logs(home, folders)
     if not home.registry.listing().problem:
-        in_use = {str(folder.id) for folder in folders}
-        for store in (home.path / "snapshots").glob("*"):
-            if store.name not in in_use and files.age(store) > DAY:
-                shutil.rmtree(store, ignore_errors=True)
+        _prune_departed(home, folders)
     for folder in folders:
         try:
             folder.snapshots.prune(_snapshots_in_use(folder))
@@ -76,6 +73,19 @@ def _prune_check_logs(home: Home, folders: list[Folder]) -> None:
     for log in verify.log_directory(home).glob("*"):
         if log not in failing and files.age(log) > OTHER_DAYS * DAY:
             log.unlink(missing_ok=True)
+
+
+def _prune_departed(home: Home, folders: list[Folder]) -> None:
+    """Of worktrees that were deleted and projects that were removed."""
+    present = {str(folder.id) for folder in folders}
+    for store in (home.path / "snapshots").glob("[0-9]*"):
+        if store.name not in present and files.age(store) > DAY:
+            shutil.rmtree(store, ignore_errors=True)
+            home.db.run(
+                """DELETE FROM facts WHERE folder_id IN (SELECT f.id FROM folders f
+                   JOIN projects p ON p.id = f.project_id WHERE f.id = ? AND f.path != p.path)""",
+                store.name,
+            )
 
 
 def _snapshots_in_use(folder: Folder) -> set[str]:

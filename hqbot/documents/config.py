@@ -60,9 +60,7 @@ def parse(text: str) -> Config:
         data = tomllib.loads(text)
         config = Config.model_validate(data)
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r" \(at line (\d+), column \d+\)", str(error))
-        line, cause = (int(place[1]), str(error)[: place.start()]) if place else (text.count("\n") + 1, str(error))
-        raise HqError(t("config.not_toml", line=line, cause=cause)) from None
+        raise HqError(_not_toml(text, str(error))) from None
     except ValidationError as error:
         fault = error.errors()[0]
         key = next(step for step in reversed(fault["loc"]) if isinstance(step, str))
@@ -73,6 +71,17 @@ def parse(text: str) -> Config:
         _refuse_typos(text, project, Policy.model_fields, table)
         _refuse_typos(text, project.get("guards", {}), GUARDS, table, likeness=0)
     return config
+
+
+def _not_toml(text: str, error: str) -> str:
+    place = re.search(r" \(at line (\d+), column (\d+)\)", error)
+    if place is None:
+        return t("config.not_toml", line=text.count("\n") + 1, cause=error)
+    line, column = int(place[1]), int(place[2])
+    found = text.split("\n")[line - 1][column - 1 : column]
+    # A no-break space or a curly quote looks right, so "invalid value" would not help.
+    cause = error[: place.start()] if found.isascii() else t("config.stray", character=found, code=ord(found))
+    return t("config.not_toml", line=line, cause=cause)
 
 
 def _refuse_typos(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hqbot.asks import mail
 from hqbot.gate import environment, findings, missed, places, scan, stops, telling, turns
 from hqbot.gate.event import Event, Moment, Verdict
 from hqbot.gate.rule import Rule, Scene
@@ -55,7 +56,7 @@ def _fold(found: findings.Findings) -> Verdict:
         remarks = found.texts("warn", "say")
         remarks += telling.take_held_warnings(scene, besides=remarks)
         # Letters that do not fit come with the next hook, while a remark has no second chance.
-        room = telling.ROOM - min(len(telling.joined(*remarks)), telling.ROOM // 2)
+        room = telling.ROOM - min(mail.size(telling.joined(*remarks)), telling.ROOM // 2)
         letters, verdict.letters = telling.letters(scene, room)
-        verdict.context = telling.joined(letters, telling.fitted(remarks, telling.ROOM - len(letters)))
+        verdict.context = telling.joined(letters, telling.fitted(remarks, telling.ROOM - mail.size(letters)))
     return verdict

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hqbot.asks import mail
 from hqbot.gate import changes, gave_up, journal, telling, turns
 from hqbot.gate.event import Verdict
 from hqbot.gate.findings import Findings
@@ -41,9 +42,11 @@ def _send_back(judged: Sequence[Findings], number: int) -> Verdict:
         found.journal_refusals()
         sessions.change(found.scene.folder.db, found.scene.session, rejections=number)
     heading = t("gate.rejected", number=number, most=MOST_REJECTIONS)
-    faults = telling.fitted([*_placed(judged, "block"), *_placed(judged, "warn")], telling.ROOM - len(heading) - 2)
+    faults = telling.fitted(
+        [*_placed(judged, "block"), *_placed(judged, "warn")], telling.ROOM - mail.size(heading) - 2
+    )
     refusal = telling.joined(heading, faults)
-    letters, carried = telling.letters(judged[0].scene, telling.ROOM - len(refusal), may_cut=False)
+    letters, carried = telling.letters(judged[0].scene, telling.ROOM - mail.size(refusal), may_cut=False)
     return Verdict(refusal=telling.joined(refusal, letters), letters=carried)
 
 

@@ -9,7 +9,7 @@ from hqbot.gate.rule import Scene
 from hqbot.locales import t
 from hqbot.projects import sessions
 
-ROOM = limits.AGENT_CONTEXT_CHARACTERS
+ROOM = limits.AGENT_CONTEXT_BYTES
 TURN_STARTS = (Moment.SESSION_START, Moment.PROMPT)
 
 
@@ -22,16 +22,18 @@ def fitted(texts: Sequence[str], room: int = ROOM) -> str:
     texts = list(dict.fromkeys(texts))
     room -= 2 * len(texts)
     shares = {}
-    for left, text in enumerate(sorted(texts, key=len)):
-        shares[text] = min(len(text), max(room, 0) // (len(texts) - left))
+    for left, text in enumerate(sorted(texts, key=mail.size)):
+        shares[text] = min(mail.size(text), max(room, 0) // (len(texts) - left))
         room -= shares[text]
-    return joined(*(text if shares[text] == len(text) else _cut(text, shares[text]) for text in texts))
+    return joined(*(_cut(text, shares[text]) for text in texts))
 
 
-def _cut(text: str, length: int) -> str:
+def _cut(text: str, size: int) -> str:
     """A finding begins with what is wrong, and a check's output ends with why."""
-    end = length // 3
-    return text[: length - end - 1] + "…" + text[len(text) - end :] if length else ""
+    data, third = text.encode(errors="replace"), (size - mail.size("…")) // 3
+    if len(data) <= size:
+        return text
+    return "…".join(part.decode(errors="ignore") for part in (data[: 2 * third], data[-third:])) if third > 0 else ""
 
 
 def letters(scene: Scene, room: int = ROOM, *, may_cut: bool = True) -> tuple[str, list[mail.Letter]]:

@@ -56,7 +56,7 @@ class _WaitingHook:
         if not is_latest or time.time() > self._deadline:
             self.abandon()
             return Verdict()
-        text, letters = mail.compose(_due(self._home, self._session_id), limits.AGENT_CONTEXT_CHARACTERS)
+        text, letters = mail.compose(_due(self._home, self._session_id), limits.AGENT_CONTEXT_BYTES)
         if not letters:
             return None
         self.abandon()

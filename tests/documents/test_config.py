@@ -49,7 +49,8 @@ def test_every_way_of_saving_it_reads_the_same(form):
     ("old", "new", "message"),
     [
         ('"~/b"', "~/b", "line 10: not valid TOML"),
-        ('"~/b"', "“~/b”", "line 10: not valid TOML"),
+        ('"~/b"', "“~/b”", "line 10: not valid TOML ([“], U+201C"),
+        ("= 2", "=\u00a02", "line 2: not valid TOML ([\u00a0], U+00A0"),
         ("scope =", "scoep =", "line 11: unknown key scoep; did you mean scope?"),
         ("= 2", '= "two"', "line 2: bad wip_limit"),
         ('"warn"', '"warm"', "line 14: bad command_guard"),

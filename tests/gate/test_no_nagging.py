@@ -36,7 +36,7 @@ def test_a_turn_that_leaves_the_code_as_it_was_passes(gate, command):
 
 
 def test_one_rejection_names_everything_and_asks_only_for_the_fix_or_the_record(gate):
-    loud = [f"quick loud{number} seq 100000 | tr -d '\\n'; echo why{number}; false" for number in range(9)]
+    loud = [f"quick loud{number} yes 失败 | head -n 9999 | tr -d '\\n'; echo why{number}; false" for number in range(9)]
     project = gate.project(checks=["quick unit echo it broke; false", "quick printer exit 3", *loud])
     agent = project.in_turn()
     agent.write("app.py", "bad = 1\n")
@@ -48,7 +48,7 @@ def test_one_rejection_names_everything_and_asks_only_for_the_fix_or_the_record(
         assert part in reason
     assert all(f"❌ loud{number}" in reason and f"why{number}\n" in reason + "\n" for number in range(9))
     assert "printer" not in reason
-    assert len(reason) <= limits.AGENT_CONTEXT_CHARACTERS
+    assert len(reason.encode()) <= limits.AGENT_CONTEXT_BYTES
 
 
 def test_a_check_that_could_not_run_and_a_full_check_do_not_block(gate):

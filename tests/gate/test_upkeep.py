@@ -107,9 +107,13 @@ def test_the_store_of_a_vanished_worktree_goes_but_not_that_of_an_unplugged_proj
     project, unplugged = gate.project(), gate.project("unplugged")
     kept = {str(project.folder.id), str(unplugged.folder.id)}
     twin = project.worktree("twin")
-    gate.home.folder_at(twin.path).snapshots.take()
+    folder = gate.home.folder_at(twin.path)
+    verifying.run(folder, "quick")
+    assert folder.recall("checks")
     project.git("worktree", "remove", "--force", str(twin.path))
     unplugged.path.rename(gate.root / "away")
 
     after(gate, 2)
     assert {store.name for store in (gate.home.path / "snapshots").iterdir()} == kept
+    assert not folder.recall("checks")
+    assert unplugged.folder.recall("checks")
