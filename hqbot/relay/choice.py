@@ -13,6 +13,7 @@ from hqbot.locales import t
 from hqbot.projects.home import Folder
 
 TOOL = "AskUserQuestion"
+_OPTION_PARTS = ("label", "description", "preview")
 
 
 class MultipleChoice(Kind):
@@ -23,8 +24,8 @@ class MultipleChoice(Kind):
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         blocks = [Block(ask.data["lead"])]
         for option in ask.data["options"]:
-            blocks.append(Block(" — ".join(filter(None, [f"• {option['label']}", option.get("description")]))))
-            if preview := option.get("preview"):
+            blocks.append(Block(" — ".join(filter(None, [f"• {option['label']}", option["description"]]))))
+            if preview := option["preview"]:
                 blocks.append(Block(preview, "code"))
         return [*blocks, Block(t("relay.pick_several"))] if _takes_ticks(ask) else blocks
 
@@ -67,7 +68,8 @@ def describe(client: str, tool: Tool) -> list[tuple[str, dict[str, Any]]]:
             number=number,
             n=len(questions),
         )
-        data = {"lead": lead, "options": question["options"], "takes_several": bool(question.get("multiSelect"))}
+        options = [{part: str(option.get(part) or "") for part in _OPTION_PARTS} for option in question["options"]]
+        data = {"lead": lead, "options": options, "takes_several": bool(question.get("multiSelect"))}
         described.append((question["question"], data | {"picked": []}))
     return described
 

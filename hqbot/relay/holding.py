@@ -122,6 +122,8 @@ class _Hold:
                     ledger.create(self._folder, kind, title, data | until, session=self.event.session).id
                     for title, data in described
                 ]
+        if not described:
+            self.abandon()
 
     def _collect(self) -> None:
         with self._db.transaction():

@@ -97,7 +97,7 @@ class Server:
         verdict = await exchange.attend(asyncio.to_thread(self._judge, exchange, client, name, payload, env))
         wait, has_arrived = verdict.wait, False
         try:
-            verdict = await self._hold(exchange, wait) if wait else verdict
+            verdict = await self._hold(exchange, name, wait) if wait else verdict
             await exchange.reply(dialects.render(name, verdict))
             has_arrived = exchange.is_open
         finally:
@@ -108,14 +108,21 @@ class Server:
             await asyncio.to_thread(mail.mark_told, self._home.db, verdict.letters)
         return exchange.response
 
-    async def _hold(self, exchange: _Exchange, wait: Wait) -> Verdict:
+    async def _hold(self, exchange: _Exchange, name: str, wait: Wait) -> Verdict:
         with self._news.subscription() as news:
             while exchange.is_open:
-                if verdict := await exchange.attend(asyncio.to_thread(wait.poll)):
+                if verdict := await exchange.attend(asyncio.to_thread(self._poll, name, wait)):
                     return verdict
                 await news.wait(_HEARTBEAT_SECONDS)
                 await exchange.write(b"\n")
         return Verdict()
+
+    def _poll(self, name: str, wait: Wait) -> Verdict | None:
+        try:
+            return wait.poll()
+        except Exception as error:
+            wait.abandon()
+            return self._pass_after(name, error)
 
     def _judge(self, exchange: _Exchange, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
         try:
@@ -124,9 +131,12 @@ class Server:
             event = replace(dialects.parse(client, name, payload, env), is_awaited=lambda: exchange.is_open)
             return engine.judge(self._home, event, RULES)
         except Exception as error:
-            log.exception("%s hook failed", name)
-            events.record(self._home.db, 0, "gate", "error", t("gate.hook_failed", event=name, cause=error))
-            return Verdict()
+            return self._pass_after(name, error)
+
+    def _pass_after(self, name: str, error: Exception) -> Verdict:
+        log.error("%s hook failed", name, exc_info=error)
+        events.record(self._home.db, 0, "gate", "error", t("gate.hook_failed", event=name, cause=error))
+        return Verdict()
 
     async def _command(self, request: web.Request) -> web.StreamResponse:
         exchange = _Exchange(request)

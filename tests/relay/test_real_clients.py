@@ -173,3 +173,29 @@ def test_killing_the_bot_leaves_a_question_to_the_dialog_and_wakes_nobody(world)
         until(lambda: not waiting_hooks(world), 40)
         run.quit()
     assert len(run.requests) == 2
+
+
+def test_at_the_desk_claudes_open_dialog_is_allowed_from_the_phone(world):
+    project = world.project(init=("--level", "gate"))
+    world.start()
+
+    with interactive(world, project, "claude", [write("a.md")]) as run:
+        run.wait_for_screen("Do you want to create a.md", 60)
+        world.tap(world.message("wants to edit a.md", timeout=60), "Allow")
+        run.wait_until(lambda: len(run.requests) > 1)
+
+    assert project.read("a.md") == "text of a.md\n"
+    assert world.message("✅ Allowed")
+
+
+def test_interactive_codex_obeys_the_phone_and_shows_its_own_dialog_once_the_bot_is_killed(world):
+    project = away(world)
+
+    with interactive(world, project, "codex", [write("yes.md"), write("no.md")], args=MUST_ASK["codex"]) as run:
+        world.tap(world.message("wants to edit yes.md", timeout=60), "Allow")
+        world.message("wants to edit no.md", timeout=60)
+        world.stop(signal.SIGKILL)
+        run.wait_for_screen("Would you like to")
+
+    assert (project.path / "yes.md").exists()
+    assert not (project.path / "no.md").exists()

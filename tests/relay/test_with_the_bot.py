@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import subprocess
 
 import psutil
 import pytest
@@ -45,6 +46,24 @@ def test_say_wakes_claude_and_a_permission_is_decided_from_the_phone(world):
     request.communicate()
     assert world.tap(card, "Allow").show_alert
     assert world.message("no longer waits").buttons == []
+
+    for unknown_shape in ({}, {"questions": []}, {"questions": [{"question": "Which?", "options": ["a"]}]}):
+        assert agent.hook("permission_request_ask_user_question", tool_input=unknown_shape) == {}
+
+
+def test_an_answer_is_not_told_to_a_claude_that_was_killed(world):
+    project = world.project()
+    world.start()
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as claude:
+        agent = project.agent(CLAUDE_PID=str(claude.pid))
+        agent.prompt()
+        agent.report("Asked.", question("First?"))
+        agent.stop()
+        waiting = agent.spawn("stop", group=1)
+        world.tap(world.message("First?"), "Approve")
+
+    assert answer_of(waiting) == {}
+    assert world.message("Approved", "when its next turn starts")
 
 
 def test_an_uninstalled_hqbot_wakes_nothing(world):
