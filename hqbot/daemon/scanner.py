@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 class Scanner:
     def __init__(self, home: Home, news: News) -> None:
         self._home, self._news = home, news
+        self._loop = asyncio.get_running_loop()
         self._watched: dict[Path, Folder | None] = {}
         self._rewatch = asyncio.Event()
         self._sweep_now = asyncio.Event()
@@ -105,8 +106,7 @@ class Scanner:
         folders = home.folders()
         watched: dict[Path, Folder | None] = {home.path: None, brief_files.directory(home): None}
         for folder in folders:
-            extra = (path for feature in FEATURES if feature.watched for path in feature.watched(folder))
-            watched |= {path: folder for path in (folder.path, *extra) if path.is_dir()}
+            watched |= dict.fromkeys(_directories(folder), folder)
         return folders, watched
 
     def _scan_soon(self, folder: Folder) -> None:
@@ -135,7 +135,14 @@ class Scanner:
             return False
         again = [scan(folder).is_due, *(feature.scan(folder) for feature in FEATURES if feature.scan)]
         enrolment.adopt(folder)
+        if not self._watched.keys() >= _directories(folder):
+            self._loop.call_soon_threadsafe(self._sweep_now.set)
         return any(again)
+
+
+def _directories(folder: Folder) -> set[Path]:
+    extra = (path for feature in FEATURES if feature.watched for path in feature.watched(folder))
+    return {path for path in (folder.path, *extra) if path.is_dir()}
 
 
 def _logged(work: Callable[[T], R], subject: T) -> R | None:

@@ -49,6 +49,8 @@ class Weather:
         time.sleep(self.chance.uniform(0.3, 1.5))
         method = self.chance.choice(["sendMessage", "editMessageText", "getUpdates", "answerCallbackQuery"])
         fault = self.chance.choice(["429s", "5xxs", "5xxs", "dropped replies", "dropped replies", "outages"])
+        if not self.telegram.has_recovered(method):  # faults without a pause would let nothing through
+            return
         self.counts[fault] += 1
         if fault == "outages":
             self.telegram.down()
@@ -57,6 +59,11 @@ class Weather:
         else:
             status = {"429s": 429, "5xxs": self.chance.choice([500, 502, 504]), "dropped replies": 0}[fault]
             self.telegram.fail_next(method, status, after=not status)
+
+
+def _leads_to_cards(message):
+    """A digest, or the offer of its next page."""
+    return any(button.data.split()[0] in ("todo", "more") for button in message.buttons)
 
 
 class Owner:
@@ -72,7 +79,7 @@ class Owner:
             if card := CARD.match(message.text):
                 if (one := self.questions[int(card[2])]) not in self.answered:
                     self._answer(one, card[1], message)
-            elif re.search("wait.? for you", message.text) and (message.id, message.text) not in self._opened:
+            elif _leads_to_cards(message) and (message.id, message.text) not in self._opened:
                 self._opened.add((message.id, message.text))
                 self.world.telegram.tap(OWNER, message)
 

@@ -38,8 +38,10 @@ def soak(world, *, seed, questions, projects, kills):
             until(lambda: len(owner.answered) == questions, 120)
         finally:
             is_over.set()
-    for future in (*acting, *owner.commands):
-        future.result()
+            for future in acting:
+                future.result()
+    for command in owner.commands:
+        command.result()
 
     faults = audit.once_settled(lambda: audit.files(writer.asked))
     faults += audit.mail(writer.asked)

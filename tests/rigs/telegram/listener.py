@@ -33,7 +33,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         content_type = self.headers.get("Content-Type", "")
-        status, payload = self.server.serve(self.path, content_type, self._body(), self.connection)
+        request = self._body()
+        is_whole = len(request) >= to_int(self.headers.get("Content-Length"))  # a sender can die halfway
+        status, payload = self.server.serve(self.path, content_type, request, self.connection) if is_whole else (0, {})
         if not status:
             self.close_connection = True
             return

@@ -108,6 +108,13 @@ class FakeTelegram(BotApi):
         with self._lock:
             self._faults += [{"method": method.lower(), "stall": seconds, "after": True}] * n
 
+    def has_recovered(self, method: str) -> bool:
+        """Whether no fault waits for `method`, and its last finished call, if any, got through."""
+        with self._lock:
+            waiting = any(fault["method"] == method.lower() for fault in self._faults)
+        last = next((c for c in reversed(self.calls) if c.method == method and c.status is not None), None)
+        return not waiting and (last is None or not (last.injected or last.status == 0))
+
     @property
     def rejected(self) -> list[Call]:
         """Calls the server refused on their merits; injected faults are left out."""
