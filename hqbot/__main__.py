@@ -27,7 +27,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     # The bot may die after acting but before replying. The key keeps the second attempt from acting again.
     key = os.urandom(8).hex()
-    if arguments and arguments[0] in _QUICK:
+    if sys.stdout and sys.stderr and arguments and arguments[0] in _QUICK:
         home = os.path.expanduser(os.environ.get("HQBOT_HOME") or "~/.hqbot")
         try:
             columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
