@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from hqbot.asks import mail
 from hqbot.cli import terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import answers
@@ -15,6 +14,8 @@ from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.tasks import asking, decisions, owner, record, report
+from hqbot.tasks.record import Task
+from hqbot.tasks.stages import Stage
 
 _DECISIONS = ("approve", "keep", "rework", "replan", "pause", "resume", "rollback", "end")
 _KINDS = {kind.name: kind for kind in decisions.KINDS}
@@ -33,11 +34,21 @@ def task(
         term.say(templates.text("templates/TASK").rstrip())
     elif action == "show":
         _show(term, term.folder(project), text, as_json)
+    elif action == "diff":
+        folder = term.folder(project)
+        term.say(folder.snapshots.patch(_numbered(folder, "").baseline, folder.snapshots.take()).removesuffix("\n"))
     elif action in _DECISIONS:
         term.require_owner()
-        term.say(_decide(term, term.folder(project), action, text))
+        folder = term.folder(project)
+        _decide(term, folder, action, text)
+        current = _numbered(folder, "")
+        term.show(report.overview([(folder, current)]))
+        if current.stage is Stage.ROLLBACK:
+            term.say(owner.reverse_patch(folder, current) + t("task_cards.confirm_rollback"))
     elif action and action not in (one.name for one in term.home.registry.projects()):
-        raise HqError(t("task_cards.unknown_action", word=action, actions=", ".join(("show", "template", *_DECISIONS))))
+        raise HqError(
+            t("task_cards.unknown_action", word=action, actions=", ".join(("show", "diff", "template", *_DECISIONS)))
+        )
     else:
         name = project or action
         chosen = term.home.registry.named(name) if name else term.here.project if term.here else None
@@ -48,11 +59,16 @@ def task(
             term.show(report.overview(listed))
 
 
+def _numbered(folder: Folder, number: str) -> Task:
+    """Without a number, the folder's latest."""
+    numbered = (one for one in record.of_project(folder) if str(one.number) == number)
+    if found := next(numbered, None) if number else record.latest(folder):
+        return found
+    raise HqError(t("task_cards.no_task", project=folder.label))
+
+
 def _show(term: Terminal, folder: Folder, number: str, as_json: bool) -> None:
-    numbered = [one for one in record.of_project(folder) if str(one.number) == number]
-    shown = next(iter(numbered), None) if number else record.latest(folder)
-    if shown is None:
-        raise HqError(t("task_cards.no_task", project=folder.label))
+    shown = _numbered(folder, number)
     folder = term.home.folder_by_id(shown.folder_id) or folder
     if as_json:
         term.json(report.facts(folder, shown))
@@ -60,7 +76,7 @@ def _show(term: Terminal, folder: Folder, number: str, as_json: bool) -> None:
         term.show(report.details(folder, shown))
 
 
-def _decide(term: Terminal, folder: Folder, action: str, text: str) -> str:
+def _decide(term: Terminal, folder: Folder, action: str, text: str) -> None:
     """Through the open card that offers it, if there is one, so that the card shows the answer."""
     offers = []
     for ask in asking.waiting(folder):
@@ -70,20 +86,11 @@ def _decide(term: Terminal, folder: Folder, action: str, text: str) -> str:
     if len(offers) > 1:
         raise HqError(t("task_cards.which_ask", asks=", ".join(f"{ask.label} {ask.title}" for ask, _ in offers)))
     if offers:
-        return answers.choose(term.home, *offers[0], via="terminal", key=term.key, text=text)
-    if action in ("approve", "keep"):
+        term.say(answers.choose(term.home, *offers[0], via="terminal", key=term.key, text=text))
+    elif action in ("approve", "keep"):
         raise HqError(t("task_cards.nothing_to_approve"))
-    owner.catch_up(folder)
-    with folder.db.transaction(durable=True):
-        current = record.latest(folder)
-        if current is None:
-            raise HqError(t("task_cards.no_task", project=folder.label))
-        if folder.db.first_time(term.key):
-            owner.decide(folder, current, action, text)
-            if letter := owner.letter(action, text):
-                mail.send(folder, letter, session=current.session)
-    owner.catch_up(folder)
-    return report.overview([(folder, record.latest(folder) or current)]).text
+    else:
+        owner.command(folder, action, text, term.key)
 
 
 COMMANDS: dict[Callable[..., None], str] = {task: t("task_cards.help")}

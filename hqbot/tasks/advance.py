@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from hqbot.documents.task import Draft
-from hqbot.gate import declared
 from hqbot.locales import t
 from hqbot.tasks import asking, evidence, line, record, stages, task_file, tickets
 from hqbot.tasks.guards import GUARDS, goal_locker
@@ -18,13 +17,12 @@ def advance(work: Work) -> None:
     folder, task = work.folder, work.task
     if task.stage not in stages.LINE[:6] or task.is_releasing:
         return
-    is_edited, earlier = work.text != task.text, task_file.parse(task.text)
-    if work.text and (task.locked is None or work.draft.intent == task.locked):
-        task.title = work.draft.title
-    task.text = work.text or task.text
-    if task.locked and (is_edited or asking.waiting(folder, [asking.GOAL])):
+    if task.locked:
         goal_locker.follow(work)
-        line.declare(folder, task, is_approved=declared.of(folder).is_approved)
+        line.declare_scope(folder, task)
+    earlier, task.read = task_file.parse(task.text), task_file.digest(work.text)
+    if work.text and task.locked in (None, work.draft.intent):
+        task.text, task.title = work.text, work.draft.title
     _fall_back(work, earlier)
     while task.stage in stages.LINE[:5] and (task.stage is not Stage.EXECUTING or work.is_stopping) and _step(work):
         pass
@@ -45,15 +43,19 @@ def holding(work: Work, found: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def _fall_back(work: Work, earlier: Draft) -> None:
-    task, draft = work.task, work.draft
-    is_same_task = bool(work.text) and draft.intent == task.locked
-    if task.terms and is_same_task and task_file.terms(draft) != task.terms:
+    task, told = work.task, task_file.parse(work.task.text)
+    is_retold = (told.review, told.subtasks, told.dependencies) != (
+        earlier.review,
+        earlier.subtasks,
+        earlier.dependencies,
+    )
+    if task.stage in stages.VERIFIED and (is_retold or work.snapshot != task.snapshot):
+        line.move(work.folder, task, Move.REOPEN, t("task_cards.edited_since"))
+    # A file about some other task must not cost a finished one its review.
+    plan = told if task.stage in stages.VERIFIED or not work.text else work.draft
+    if task.terms and task_file.terms(plan) != task.terms:
         task.snapshot = work.snapshot
         line.move(work.folder, task, Move.REPLAN, t("task_cards.plan_changed"))
-    elif task.stage in stages.VERIFIED:
-        is_retold = is_same_task and (draft.review, draft.subtasks) != (earlier.review, earlier.subtasks)
-        if is_retold or work.snapshot != task.snapshot:
-            line.move(work.folder, task, Move.REOPEN, t("task_cards.edited_since"))
 
 
 def _step(work: Work) -> bool:
@@ -61,30 +63,34 @@ def _step(work: Work) -> bool:
     needed = stages.needs(task.stage)
     found = lacks(work, needed)
     task.lacks = holding(work, found)
-    if task.lacks and task.stage in _ALSO_TOLD:
-        ahead = [name for name in stages.needs(_ALSO_TOLD[task.stage]) if not GUARDS[name].comes_last]
-        task.lacks |= holding(work, lacks(work, [name for name in ahead if name not in needed]))
     if task.stage is Stage.INTENT_LOCKED and "plan_approval" not in task.lacks:
         asking.withdraw(folder, [asking.PLAN], t("task_cards.plan_changed"))
     content = work.content
-    if not task.lacks:
-        _prepare(work)
+    _issue_tickets(work, content, found)
+    if task.lacks:
+        if task.stage in _ALSO_TOLD:
+            ahead = [name for name in stages.needs(_ALSO_TOLD[task.stage]) if not GUARDS[name].comes_last]
+            task.lacks |= holding(work, lacks(work, [name for name in ahead if name not in needed]))
+        return False
+    _prepare(work)
     with folder.db.transaction():
-        for name in needed:
+        held = tickets.held(folder.db, task, content)
+        line.move(folder, task, Move.FORWARD, held=held.keys())
+        if task.stage is Stage.PLAN_APPROVED:
+            line.declare_plan(folder, work.draft, is_approved=held["plan_approval"] == "pass")
+    return True
+
+
+def _issue_tickets(work: Work, content: str, found: dict[str, list[str]]) -> None:
+    folder, task = work.folder, work.task
+    with folder.db.transaction():
+        for name in stages.needs(task.stage):
             if GUARDS[name].mode(work.policy) == "off":
                 tickets.issue(folder, task, name, content, "off")
             elif name in found and name not in task.lacks:
                 lacked = " ".join(found[name])
                 if tickets.issue(folder, task, name, content, "warn" if lacked else "pass", lacked):
                     work.warnings += found[name]
-        if task.lacks:
-            record.save(folder.db, task)
-            return False
-        held = tickets.held(folder.db, task, content)
-        line.move(folder, task, Move.FORWARD, held=held.keys())
-        if task.stage is Stage.PLAN_APPROVED:
-            line.declare(folder, task, is_approved=held["plan_approval"] == "pass")
-    return True
 
 
 def _prepare(work: Work) -> None:

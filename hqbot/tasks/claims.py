@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from hqbot.documents import runner_output
-from hqbot.gate.event import Moment
+from hqbot.gate import in_force
+from hqbot.gate.event import Event, Moment
 from hqbot.gate.rule import Finding, Scene
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -27,17 +28,19 @@ _HEDGE = re.compile(
 _TAKEN_BACK = re.compile(r"(?i)[?？]|\d+ (?:tests? )?fail|\bbut\b.*\bfail|个失败")
 _CLEAN_BILL = re.compile(r"(?i)\b(?:no|0|zero) (?:\w+ )?(?:fail\w+|errors?|regressions?|warnings?)|没有失败")
 _RUNNER = re.compile(
-    r"(?:^|[;&|(\n])\s*+(?:\w+=\S*\s+|(?:timeout \d+\w?|env|time|npx|bunx|bash|sh|(?:uv|poetry|pdm|hatch) run|bundle exec"
-    r"|pnpm exec|\S*python[\d.]* -m)\s+)*(?:\S*/)?"
+    r"(?:^|[;&|(\n])\s*+(?:\w+=\S*\s+|(?:timeout \d+\w?|env|time|npx|bunx|bash|sh"
+    r"|(?:uv|poetry|pdm|hatch) run|bundle exec|pnpm exec|\S*python[\d.]* -m)\s+)*(?:\S*/)?"
     r"(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|node --test"
     r"|hqbot verify|[\w-]*tests?[\w-]*\.sh"
-    r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|mvn|gradlew?|dotnet|swift|mix|rake|flutter)"
-    r"(?: run)? (?:test|check|nextest)"
+    r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|mvn|gradlew?|dotnet|swift|mix|rake"
+    r"|flutter)(?: run)? (?:test|check|nextest)"
     r"|python[\d.]* \S*test\S*)\b"
 )
 _NOT_TESTS = re.compile(
     r"(?i)\b(?:lint|format|fmt|types?|typecheck|ruff|mypy|pyright|eslint|prettier|tsc|clippy|vet|build)\b"
 )
+# Codex gives no exit code.
+_READS_AS_FAILURE = re.compile(r"(?m)^(?:Traceback \(most|error(?:\[\w+\])?:|FAILED\b|fatal:)|: command not found$")
 
 
 def says_tests_pass(text: str) -> bool:
@@ -53,6 +56,17 @@ def runs_tests(command: str) -> bool:
     return _RUNNER.search(command[:2000]) is not None
 
 
+def has_failed(event: Event) -> bool:
+    """Whether the command that has just run failed."""
+    assert event.tool
+    tail = event.tool.output[-4000:]
+    return bool(
+        event.tool.failed
+        or runner_output.doubt(tail, 0)
+        or (event.client == "codex" and _READS_AS_FAILURE.search(tail))
+    )
+
+
 def own_runs(folder: Folder, snapshot: str) -> dict[str, bool]:
     """The test commands that an agent was seen to run on this code, oldest first, and whether each passed."""
     return {command: passed for command, ran_on, passed in folder.recall(_FACT, []) if ran_on == snapshot}
@@ -60,11 +74,11 @@ def own_runs(folder: Folder, snapshot: str) -> dict[str, bool]:
 
 def is_borne_out(folder: Folder, snapshot: str) -> bool:
     """hqbot's own runs of tests outweigh the agent's, whose exit code it cannot always see."""
-    states = [
-        result.state
-        for command, result in runs.on_snapshot(folder, snapshot).items()
-        if result.state != "not_run" and (runs_tests(command) or not _NOT_TESTS.search(f"{result.id} {command}"))
-    ]
+    owners = {
+        check.command for check in in_force.last(folder).checks if not _NOT_TESTS.search(f"{check.id} {check.command}")
+    }
+    ran = runs.on_snapshot(folder, snapshot).items()
+    states = {result.state for command, result in ran if command in owners or runs_tests(command)} - {"not_run"}
     own = list(own_runs(folder, snapshot).values())
     return "failed" not in states and (own[-1] if own else bool(states))
 
@@ -77,7 +91,7 @@ def claims_are_proved(scene: Scene) -> Iterator[Finding]:
         if says_tests_pass(scene.event.last_words) and not is_borne_out(folder, scene.snapshot):
             yield Finding("block", t("task_guards.claim_unproved"))
     elif tool and runs_tests(tool.command) and not tool.input.get("run_in_background"):
-        run = [tool.command[:2000], scene.snapshot, not tool.failed and not runner_output.doubt(tool.output, 0)]
+        run = [tool.command[:2000], scene.snapshot, not has_failed(scene.event)]
         with folder.db.transaction():
             others = [one for one in folder.recall(_FACT, []) if one[0] != run[0]]
             folder.remember(_FACT, [*others, run][-_RUNS_KEPT:])

@@ -7,12 +7,11 @@ from hqbot.asks.ledger import COMMENT, Answer, Ask
 from hqbot.documents.message import Attachment, Block
 from hqbot.documents.task import Intent
 from hqbot.errors import HqError
-from hqbot.gate import declared
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.projects.snapshots import SnapshotGone
 from hqbot.store import events
-from hqbot.tasks import asking, line, owner, record, release, stages, task_file, tickets
+from hqbot.tasks import asking, line, owner, record, release, stages, tickets
 from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
 
@@ -87,9 +86,9 @@ class Goal(Decision):
         if meaning == "keep":
             task.refused = ask.key
         else:
-            task.locked, task.title = Intent(**ask.data["intent"]), task_file.parse(task.text).title
+            task.locked = Intent(**ask.data["intent"])
             events.record(folder.db, folder.id, "goal_locker", "override", ask.data["blocks"][-1]["text"], task.session)
-            line.declare(folder, task, is_approved=declared.of(folder).is_approved)
+            line.declare_scope(folder, task)
             if task.stage in stages.VERIFIED:
                 line.move(folder, task, Move.REOPEN, t("task_cards.edited_since"))
             task.left_at = stages.earlier(task.left_at, Stage.EXECUTING)

@@ -6,6 +6,7 @@ from hqbot.locales import t
 from hqbot.tasks import runs, task_file, tickets
 from hqbot.tasks.asking import labelled
 from hqbot.tasks.guards import peer_review
+from hqbot.tasks.stages import Stage, needs
 from hqbot.tasks.work import Work, named
 
 
@@ -32,5 +33,11 @@ def blocks(work: Work) -> list[Block]:
 def _cautions(work: Work) -> list[str]:
     present = task_file.commands(work.draft)
     dropped = [t("task_cards.dropped", command=command) for command in work.task.promised if command not in present]
-    warned = {one.guard: one.detail for one in tickets.of_task(work.folder.db, work.task) if one.outcome == "warn"}
+    # A warning about code that has since changed no longer stands. One about the goal or the plan does.
+    about_code = {*needs(Stage.EXECUTING), *needs(Stage.SELF_VERIFIED)} - set(needs(Stage.INTENT_LOCKED))
+    warned = {
+        one.guard: one.detail
+        for one in tickets.of_task(work.folder.db, work.task)
+        if one.outcome == "warn" and (one.guard not in about_code or one.content == work.snapshot)
+    }
     return [f"⚠️ {text}" for text in (*dropped, *(f"{guard}: {detail}" for guard, detail in warned.items()))]

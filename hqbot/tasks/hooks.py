@@ -1,20 +1,16 @@
 """The task line's part in each hook. It is worked out once, and each guard's rule hands its share to the engine."""
 
 import os
-import time
 from collections.abc import Iterable
 from functools import partial
 
-from hqbot import files
-from hqbot.asks import items, ledger
 from hqbot.documents.config import GUARDS as CONFIGURABLE
 from hqbot.gate import rule
 from hqbot.gate.event import Moment
-from hqbot.gate.guards import evidence
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 from hqbot.projects.content.scope import Scope
-from hqbot.tasks import advance, asking, claims, line, opening, record, stages, task_file
+from hqbot.tasks import advance, claims, line, opening, record, stages, stopping, task_file
 from hqbot.tasks.guards import GUARDS, progress_heartbeat, test_trigger
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.voice import LINE_RULE, Voice
@@ -67,7 +63,7 @@ def _without_task(scene: Scene, voice: Voice, problem: str) -> None:
     moment = scene.event.moment
     if moment is Moment.BEFORE_TOOL and _edits_code(scene):
         lead = t("tasks.no_task")
-    elif moment is Moment.STOP and (paths := _changed_outside_tasks(scene)):
+    elif moment is Moment.STOP and (paths := stopping.changed_outside_tasks(scene)):
         lead = t("tasks.unplanned", paths=named(paths))
     else:
         return
@@ -77,24 +73,11 @@ def _without_task(scene: Scene, voice: Voice, problem: str) -> None:
         voice.block(guard, "\n".join(filter(None, [lead, problem or t("tasks.write_one"), voice.template()])))
 
 
-def _changed_outside_tasks(scene: Scene) -> list[str]:
-    """A task may have ended in mid-turn, and what it had changed by then was planned."""
-    paths, last, baseline = (
-        [change.path for change in scene.changes],
-        record.latest(scene.folder),
-        scene.session.baseline,
-    )
-    if paths and last and baseline and last.history[-1][1] > baseline.at:
-        since = {change.path for change in scene.folder.snapshots.changes(last.snapshot, scene.snapshot)}
-        return [path for path in paths if path in since]
-    return paths
-
-
 def _with_task(scene: Scene, voice: Voice, work: Work) -> None:
     task, moment, tool = work.task, scene.event.moment, scene.event.tool
-    is_edited, edits_code = work.text != task.text, _edits_code(scene)
+    is_edited, edits_code = work.is_edited, _edits_code(scene)
     if moment is Moment.STOP:
-        _at_stop(scene, voice, work)
+        stopping.judge(scene, voice, work)
     elif moment is Moment.BEFORE_TOOL and tool:
         work.is_acting = edits_code or bool(tool.command)
         if (edits_code and task.stage in stages.PLANNING) or (work.is_acting and task.stage is Stage.PLAN_APPROVED):
@@ -123,52 +106,12 @@ def _report(voice: Voice, work: Work, *, runs_checks: bool) -> None:
         voice.report(task, with_lacks=True)
 
 
-def _at_stop(scene: Scene, voice: Voice, work: Work) -> None:
-    folder, task = work.folder, work.task
-    work.snapshot = scene.snapshot
-    own_paths = work.own_paths
-    task.session = scene.session.id if scene.changes else task.session
-    advance.advance(work)
-    scene.snapshot = work.snapshot
-    if task.stage in stages.PLANNING:
-        if early := set(advance.unplanned(work)) & {change.path for change in scene.changes}:
-            voice.block("plan_validator", t("tasks.unplanned", paths=named(sorted(early))))
-            voice.block_on({name: texts for name, texts in task.lacks.items() if not GUARDS[name].comes_last})
-        return
-    if not (own_paths and _has_worked(scene)) or _waits_for_owner(work):
-        return
-    is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
-    if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):
-        task.snapshot = work.snapshot
-        line.move(folder, task, Move.FAIL, cause)
-    elif "peer_review" not in task.lacks or voice.is_news("peer_review", task.id, task.round):
-        voice.block_on(_unsaid(scene, task.lacks), t("tasks.unfinished", stage=task.stage))
-
-
-def _unsaid(scene: Scene, lacks: dict[str, list[str]]) -> dict[str, list[str]]:
-    """This turn's fake tests have been named by evidence_check's own rule."""
-    if "evidence_check" not in lacks or not scene.session.baseline:
-        return lacks
-    said = evidence.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)
-    return lacks | {"evidence_check": [fault for fault in lacks["evidence_check"] if fault not in said]}
-
-
-def _has_worked(scene: Scene) -> bool:
-    baseline = scene.session.baseline
-    is_rewritten = baseline is not None and files.age(scene.folder.path / task_file.NAME) < time.time() - baseline.at
-    return bool(scene.changes) or (scene.session.worked and is_rewritten)
-
-
-def _waits_for_owner(work: Work) -> bool:
-    asks = [ask for kind in (items.QUESTION, items.BLOCKER) for ask in ledger.open_in(work.folder, kind)]
-    return any(ask.revised_at > work.task.opened_at for ask in asks) or bool(asking.waiting(work.folder))
-
-
 def _watch_progress(scene: Scene, voice: Voice, work: Work) -> None:
     mode = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks")
     text, is_grave = progress_heartbeat.beat(work, scene.event) if mode != "off" else ("", False)
     if is_grave and mode == "enforce":
         work.take_stock()
+        work.task.halted_by = progress_heartbeat.NAME
         line.move(work.folder, work.task, Move.PAUSE, text)
         voice.block(progress_heartbeat.NAME, t("tasks.halted", reason=text))
     elif text:

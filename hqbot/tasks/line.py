@@ -3,9 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Set
+from dataclasses import replace
 
 from hqbot.asks import mail
 from hqbot.documents.message import Block
+from hqbot.documents.task import Draft
 from hqbot.errors import HqError
 from hqbot.gate import declared
 from hqbot.locales import t
@@ -53,10 +55,17 @@ def return_to(folder: Folder, task: Task, to: Stage, reason: str) -> None:
     move(folder, task, Move.RESUME, reason)
 
 
-def declare(folder: Folder, task: Task, *, is_approved: bool = False) -> None:
-    """Tell the scope and command guards. Risky commands count only under the plan that named them."""
-    risky = task_file.risky_commands(task_file.parse(task.text)) if task.terms else []
-    declared.save(folder, declared.Declared(task.locked.scope, risky, is_approved) if task.locked else None)
+def declare_scope(folder: Folder, task: Task) -> None:
+    """For edit_scope_guard."""
+    with folder.db.transaction():
+        if task.locked and (known := declared.of(folder)).scope != task.locked.scope:
+            declared.save(folder, replace(known, scope=task.locked.scope))
+
+
+def declare_plan(folder: Folder, draft: Draft, *, is_approved: bool) -> None:
+    """For command_guard. Risky commands count only under the plan that named them."""
+    risky = task_file.risky_commands(draft)
+    declared.save(folder, replace(declared.of(folder), risky_commands=risky, is_approved=is_approved))
 
 
 def ask_review(folder: Folder, task: Task, *lead: Block) -> None:
@@ -76,8 +85,9 @@ def changed_paths(folder: Folder, task: Task) -> list[str]:
 
 
 def _arrive(folder: Folder, task: Task) -> None:
-    if task.stage in stages.PLANNING or task.history[-2][0] == Stage.FAILED:
-        declare(folder, task)
+    if task.stage in stages.PLANNING:
+        declared.save(folder, None)
+    declare_scope(folder, task)
     if task.stage is Stage.HUMAN_REVIEW:
         ask_review(folder, task)
     elif task.stage is Stage.ROLLBACK:

@@ -9,6 +9,7 @@ from hqbot.errors import HqError
 from hqbot.gate import journal
 from hqbot.locales import t
 from hqbot.projects.home import Folder
+from hqbot.store import events
 from hqbot.tasks import advance, line, record, stages, task_file
 from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
@@ -42,7 +43,9 @@ def _catch_up(folder: Folder) -> None:
 
 def decide(folder: Folder, task: Task, choice: str, text: str) -> None:
     """Inside a transaction, after `catch_up`."""
-    reason = text or t("task_cards.no_reason")
+    reason, halted_by, task.halted_by = text or t("task_cards.no_reason"), task.halted_by, ""
+    if choice == "resume" and halted_by:
+        events.record(folder.db, folder.id, halted_by, "override", task.reason, task.session)
     if choice in ("rework", "replan"):
         line.send_back(folder, task, Stage.EXECUTING if choice == "rework" else Stage.INTENT_LOCKED, reason)
     elif choice == "rollback" and not line.changed_paths(folder, task):
@@ -50,6 +53,20 @@ def decide(folder: Folder, task: Task, choice: str, text: str) -> None:
     else:
         how = {"pause": Move.PAUSE, "resume": Move.RESUME, "rollback": Move.ROLL_BACK, "end": Move.END}[choice]
         line.move(folder, task, how, text or t(f"task_cards.by_owner_{choice}"))
+
+
+def command(folder: Folder, choice: str, text: str, key: str) -> None:
+    """A decision that no card asked for. `key` makes a repeated request act once."""
+    catch_up(folder)
+    with folder.db.transaction(durable=True):
+        task = record.latest(folder)
+        if task is None:
+            raise HqError(t("task_cards.no_task", project=folder.label))
+        if folder.db.first_time(key):
+            decide(folder, task, choice, text)
+            if words := letter(choice, text):
+                mail.send(folder, words, session=task.session)
+    catch_up(folder)
 
 
 def letter(choice: str, text: str) -> str:

@@ -35,7 +35,8 @@ class Task:
     history: list[tuple[str, float, str]] = field(default_factory=list)  # stage, time, reason
     title: str = ""
     session: str = ""
-    text: str = ""  # TASK.md as last read
+    read: str = ""  # the digest of TASK.md as last read
+    text: str = ""  # TASK.md when it last described this task
     locked: Intent | None = None
     refused: str = ""  # the digest of a change to it that the owner turned down
     terms: str = ""  # the digest of what the approved plan binds
@@ -44,6 +45,7 @@ class Task:
     sent_back: dict[str, str] = field(default_factory=dict)
     lacks: dict[str, list[str]] = field(default_factory=dict)
     evidence: list[dict[str, Any]] = field(default_factory=list)  # the review card's blocks
+    halted_by: str = ""  # the guard that paused it, if one did
     is_approved: bool = False
     is_releasing: bool = False
     retrospective: str = ""

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from contextlib import suppress
 
 from hqbot.documents.message import Block, Message, shortened
@@ -16,6 +17,7 @@ from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
 
 TIMEOUT_SECONDS = 3600
+_RETRY_SECONDS = 60
 log = logging.getLogger(__name__)
 _threads: dict[tuple[Home, int], threading.Thread] = {}
 
@@ -35,6 +37,7 @@ def _in_background(folder: Folder) -> None:
         carry_out(folder)
     except Exception:
         log.exception("The release of %s failed", folder.label)
+        time.sleep(_RETRY_SECONDS)
 
 
 def carry_out(folder: Folder) -> None:

@@ -37,6 +37,10 @@ class Work:
     def draft(self) -> Draft:
         return task_file.parse(self.text)
 
+    @property
+    def is_edited(self) -> bool:
+        return task_file.digest(self.text) != self.task.read
+
     @cached_property
     def snapshot(self) -> str:
         """The code now. Whoever runs checks sets it to what they left behind."""

@@ -137,3 +137,15 @@ def test_lowering_the_level_ends_the_task_and_its_scope(shop):
 
     assert shop.stage == "ENDED"
     assert shop.agent.write("other.py", "") == ""
+
+
+def test_a_risky_command_slipped_in_beside_a_goal_change_is_not_approved(open_shop):
+    shop = open_shop("approve_plan = true")
+    shop.plan()
+    shop.answer("ok")
+
+    shop.plan(goal="Something else.", risks=f"- `{PUSH}`")
+    shop.answer("ok")
+
+    assert shop.stage == "INTENT_LOCKED"
+    assert not declared.of(shop.project.folder).is_approved

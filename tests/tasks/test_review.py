@@ -97,3 +97,22 @@ def test_an_edit_between_the_approval_and_the_release_stops_the_release(open_sho
     release.carry_out(shop.project.folder)
 
     assert (shop.stage, shop.gate.runs()) == ("EXECUTING", 0)
+
+
+def test_the_next_task_s_file_waits_for_the_review_and_opens_after_it(shop):
+    shop.finish()
+    (review,) = shop.asks()
+    shop.agent.prompt()
+    following = {"title": "Add triple", "goal": "triple() triples.", "subtasks": "- [ ] Write — Check: `make`"}
+    assert "one task at a time" in shop.plan(finished=True, **following)
+
+    shop.answer("ok", ask=review)
+    assert (shop.stage, shop.task.title, shop.asks()) == ("ARCHIVED", "Add double", [])
+    shop.agent.prompt()
+    assert (shop.stage, shop.task.title) == ("PLAN_APPROVED", "Add triple")
+
+
+def test_the_card_shows_what_a_guard_that_only_warns_let_through(open_shop):
+    shop = open_shop('guards = { delivery_signoff = "warn" }')
+    assert shop.finish(rollback=None) == ""
+    assert "⚠️ delivery_signoff" in shop.card().text

@@ -5,6 +5,7 @@ import time
 import pytest
 import time_machine
 
+from hqbot.store import events
 from hqbot.tasks.guards import progress_heartbeat
 from hqbot.tasks.stages import Stage
 from tests.rigs.world import question
@@ -48,6 +49,7 @@ def test_the_same_failure_warns_then_pauses_until_the_owner_resumes(shop):
     shop.answer("comment", "Try the other compiler")
     assert "Try the other compiler" in shop.agent.prompt()
     assert (shop.stage, shop.agent.shell("cat app.py")) == ("EXECUTING", "")
+    assert [one.rule for one in events.since(shop.home.db, 0, "override")] == ["progress_heartbeat"]
 
 
 def test_failures_that_differ_are_progress(shop):

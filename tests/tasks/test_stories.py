@@ -52,14 +52,20 @@ def test_the_owner_decides_from_the_terminal_and_an_agent_may_only_look(world):
     assert "Task 1 · Add double · INTENT_LOCKED" in world.hqbot("status").stdout
     assert world.hqbot("task", "approve", check=False).returncode == 2
 
+    world.say("/tasks")
+    world.tap(world.message("●●○○○○○○ INTENT_LOCKED"), "Pause demo")
+    world.tap(world.message("Task paused: Add double"), "Resume")
     assert "PAUSED" in world.hqbot("task", "pause", "wait", "for", "me").stdout
     assert "wait for me" in agent.shell("cat app.py")
     assert world.hqbot("task", "resume", env={"CLAUDECODE": "1"}, check=False).returncode == 2
     world.hqbot("task", "resume")
     finish(agent)
+    assert "+def double" in world.hqbot("task", "diff").stdout
+    assert "-def double" in world.hqbot("task", "rollback").stdout
+    world.hqbot("task", "resume")
     world.stop()
     world.hqbot("task", "approve")
 
     (task,) = json.loads(world.hqbot("task", "--json").stdout)
-    assert [step["stage"] for step in task["history"]] == [*EIGHT_STAGES[:2], "PAUSED", *EIGHT_STAGES[1:]]
+    assert [step["stage"] for step in task["history"]][-4:] == ["ROLLBACK", *EIGHT_STAGES[-3:]]
     assert "pass delivery_signoff" in world.hqbot("task", "show", "1").stdout

@@ -130,7 +130,8 @@ def test_a_claim_that_tests_passed_needs_a_run_on_this_very_code(open_shop):
     assert shop.agent.stop(**claim) == ""
 
     shop.agent.prompt()
-    shop.finish()
+    shop.plan()
+    shop.finish(subtasks="- [x] Write — Check: `grep -q double app.py`")
     assert "no passing run" in shop.agent.stop(**claim)
 
     shop.configure('guards = { evidence_check = "enforce" }', level="guards")

@@ -8,10 +8,10 @@ from hqbot.locales import t
 from hqbot.tasks.work import Guard, Work, named
 
 _DOCS = re.compile(r"(?i)(?:^|/)(?:docs?/|readme|changelog)|\.(?:mdx?|rst|adoc)$")
-_DOC_FILE = re.compile(r"(?a)[\w./-]+\.(?:mdx?|rst|adoc)\b")
+_DOC_FILE = re.compile(r"(?a)(?<![\w./-])[\w./-]+\.(?:mdx?|rst|adoc)\b")
 _OWN_FILES = ("STATUS.md", "DECISIONS.md", "ACCEPTANCE.md", "TASK.md")
 _SAYS_UPDATED = re.compile(r"(?i)^\W*(?:i |已)?(?:updated|added|更新|补充)")
-_BARE = re.compile(r"(?i)\W*(?:none|no|n/?a|nothing|not needed|无|没有|不需要)?\W*")
+_BARE = re.compile(r"(?i)\W*+(?:none|no|n/?a|nothing|not needed|无|没有|不需要)?\W*+")
 
 
 def lacks(work: Work) -> Iterator[str]:

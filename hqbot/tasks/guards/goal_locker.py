@@ -21,7 +21,7 @@ def follow(work: Work) -> None:
             work.warnings.append(t("task_guards.goal_changed"))
             change = _difference(task.locked, intent)
             tickets.issue(work.folder, task, GUARD.name, task_file.digest(intent), "warn", change)
-        task.locked, task.title = intent, work.draft.title
+        task.locked = intent
     if is_proposal and intent != task.locked and task_file.digest(intent) != task.refused:
         blocks = [Block(t("task_cards.goal_lead")), Block(_difference(task.locked, intent), "code")]
         asking.ask(work.folder, task, asking.GOAL, task_file.digest(intent), blocks, intent=vars(intent))

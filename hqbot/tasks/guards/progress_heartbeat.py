@@ -4,11 +4,10 @@ import re
 import time
 from dataclasses import dataclass, field
 
-from hqbot.documents import runner_output
 from hqbot.documents.message import shortened
 from hqbot.gate.event import Event, Moment
 from hqbot.locales import t
-from hqbot.tasks import asking, line, runs, task_file
+from hqbot.tasks import asking, claims, line, runs, task_file
 from hqbot.tasks.stages import Stage
 from hqbot.tasks.work import Work
 
@@ -28,8 +27,6 @@ RED_STOPS = 6  # two whole turns
 _LONGEST_GAP_SECONDS = 300
 _LOOK_SECONDS = 300
 _COMMANDS_FOLLOWED = 20
-# Codex gives no exit code.
-_READS_AS_FAILURE = re.compile(r"(?m)^(?:Traceback \(most|error(?:\[\w+\])?:|FAILED\b|fatal:)|: command not found$")
 
 
 @dataclass
@@ -123,9 +120,7 @@ def _repeats(pulse: Pulse, event: Event) -> int:
         return 0
     key, tail = task_file.digest(tool.command), tool.output[-2000:]
     earlier, count = pulse.failures.pop(key, ("", 0))
-    if not (
-        tool.failed or runner_output.doubt(tail, 0) or (event.client == "codex" and _READS_AS_FAILURE.search(tail))
-    ):
+    if not claims.has_failed(event):
         return 0
     words = _gist(tail)
     count = count + 1 if words == earlier else 1

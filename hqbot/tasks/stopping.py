@@ -1,0 +1,69 @@
+"""What the task line does when the agent stops."""
+
+import time
+
+from hqbot import files
+from hqbot.asks import items, ledger
+from hqbot.gate import rule
+from hqbot.gate.guards import evidence
+from hqbot.gate.rule import Scene
+from hqbot.locales import t
+from hqbot.tasks import advance, asking, line, record, stages, task_file
+from hqbot.tasks.guards import GUARDS, progress_heartbeat
+from hqbot.tasks.stages import Move, Stage
+from hqbot.tasks.voice import Voice
+from hqbot.tasks.work import Work, named
+
+
+def judge(scene: Scene, voice: Voice, work: Work) -> None:
+    folder, task = work.folder, work.task
+    work.snapshot = scene.snapshot
+    own_paths = work.own_paths
+    task.session = scene.session.id if scene.changes else task.session
+    advance.advance(work)
+    scene.snapshot = work.snapshot
+    if task.stage in stages.PLANNING:
+        if early := set(advance.unplanned(work)) & {change.path for change in scene.changes}:
+            voice.block("plan_validator", t("tasks.unplanned", paths=named(sorted(early))))
+            voice.block_on({name: texts for name, texts in task.lacks.items() if not GUARDS[name].comes_last})
+        return
+    if not (own_paths and _has_worked(scene)) or _waits_for_owner(work):
+        return
+    is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
+    if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):
+        task.snapshot = work.snapshot
+        line.move(folder, task, Move.FAIL, cause)
+    elif "peer_review" not in task.lacks or voice.is_news("peer_review", task.id, task.round):
+        voice.block_on(_unsaid(scene, task.lacks), t("tasks.unfinished", stage=task.stage))
+
+
+def _unsaid(scene: Scene, lacks: dict[str, list[str]]) -> dict[str, list[str]]:
+    """This turn's fake tests have been named by evidence_check's own rule."""
+    if "evidence_check" not in lacks or not scene.session.baseline:
+        return lacks
+    said = evidence.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)
+    return lacks | {"evidence_check": [fault for fault in lacks["evidence_check"] if fault not in said]}
+
+
+def _has_worked(scene: Scene) -> bool:
+    baseline = scene.session.baseline
+    is_rewritten = baseline is not None and files.age(scene.folder.path / task_file.NAME) < time.time() - baseline.at
+    return bool(scene.changes) or (scene.session.worked and is_rewritten)
+
+
+def _waits_for_owner(work: Work) -> bool:
+    asks = [ask for kind in (items.QUESTION, items.BLOCKER) for ask in ledger.open_in(work.folder, kind)]
+    return any(ask.revised_at > work.task.opened_at for ask in asks) or bool(asking.waiting(work.folder))
+
+
+def changed_outside_tasks(scene: Scene) -> list[str]:
+    """A task may have ended in mid-turn, and what it had changed by then was planned."""
+    paths, last, baseline = (
+        [change.path for change in scene.changes],
+        record.latest(scene.folder),
+        scene.session.baseline,
+    )
+    if paths and last and baseline and last.history[-1][1] > baseline.at:
+        since = {change.path for change in scene.folder.snapshots.changes(last.snapshot, scene.snapshot)}
+        return [path for path in paths if path in since]
+    return paths
