@@ -28,6 +28,18 @@ def writer(folder: Folder, file: Path, signalled_at: float) -> Session | None:
     return max(at_work, key=lambda session: (name in session.edited, session.seen_at), default=None)
 
 
+def reviewer(folder: Folder, delivery: Delivery, review: Path, signalled_at: float) -> Session | None:
+    """Like `writer`, but another agent's being busy is no cover for an author that could have written it."""
+    likeliest, name = writer(folder, review, signalled_at), str(review.relative_to(folder.path))
+    for author in sessions.by_id(folder.db, delivery.session):
+        if likeliest and author.is_working and author.id != likeliest.id:
+            if name in author.edited:
+                return author
+            if author.in_tool and name not in likeliest.edited:
+                return None
+    return likeliest
+
+
 def warning(delivery: Delivery, *, session: str = "") -> str:
     """Empty only if the reviewer is known not to be the author."""
     if session and session == delivery.session:

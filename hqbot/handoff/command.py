@@ -43,6 +43,8 @@ def run(folder: Folder, brief: str, cancel: threading.Event) -> Attempt:
     """The brief is its stdin and the review its stdout. Raises process.Interrupted if hqbot is shutting down."""
     policy, log = folder.project.policy, folder.home.path / f"reviewer-{folder.id}.log"
     env = environment.for_commands(environment.without_caller(folder))
+    # The rest of the PATH is the last agent's, which must not get to choose what `codex` means.
+    env["PATH"] = os.pathsep.join([*os.get_exec_path(), *os.get_exec_path(env)])
 
     def shell(command: str, stdin: str = "") -> str:
         line = f"exec 2>{shlex.quote(str(log))}\n{command}"

@@ -27,8 +27,12 @@ def _watched(folder: Folder) -> list[Path]:
 
 
 def _introduce(scene: Scene) -> Iterator[Finding]:
-    if Queue(scene.folder.path).is_on:
-        yield Finding("say", t("handoff.introduction"))
+    if not Queue(scene.folder.path).is_on:
+        return
+    yield Finding("say", t("handoff.introduction"))
+    for one in standing.of(scene.folder):
+        if one.state in ("rejected", "returned") and one.author in ("", scene.session.client_name):
+            yield Finding("say", t("handoff.still_to_mend", name=one.name))
 
 
 FEATURE = Feature(

@@ -85,7 +85,7 @@ def _is_question(path: Path) -> bool:
 def _text(path: Path) -> str:
     """A file that cannot be read is still a card, which says why."""
     try:
-        text = queue.read_note(path) if path.is_symlink() or path.stat().st_size or not path.is_file() else ""
+        text = queue.read_note(path) if path.lstat().st_size else ""
     except (HqError, OSError) as error:
         return str(error)
     comments = [(block.start, block.end, "") for block in blocks.scan(text) if block.kind == "comment" and block.closed]
@@ -117,7 +117,9 @@ def _ask(folder: Folder, path: Path, text: str, offered: list[tuple[str, bool]],
 
 def _write_ruling(folder: Folder, question: Path, ask: Ask) -> None:
     """The file follows the database, so one that anybody else wrote does not last."""
-    path = question.with_name(f"{question.name.removesuffix('.md')}.ruling.md")
+    stem = question.name.removesuffix(".md")
+    has_namesake = stem == question.name and question.with_name(f"{stem}.md").exists()
+    path = question.with_name(f"{stem}{'_' * has_namesake}.ruling.md")
     settings = folder.home.settings
     lines = [
         f"→ {settings.owner_name} ({settings.local(answer.at):%Y-%m-%d %H:%M}): {_ruling(answer)}"

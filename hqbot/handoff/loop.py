@@ -9,6 +9,7 @@ from hqbot.handoff import authorship, checks, records, reviews
 from hqbot.handoff.brief import bullets
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
+from hqbot.projects import sessions
 from hqbot.projects.home import Folder
 from hqbot.store import events, outbox
 
@@ -67,7 +68,10 @@ def conclude(folder: Folder, delivery: Delivery, text: str, review: review_docum
         delivery.state = "rejected"
         items = bullets(delivery.defects)
         told = t("handoff.tell_rejected", name=name, round=delivery.round, most=MOST_ROUNDS, items=items)
-        _tell_author(folder, delivery, told)
+        delivery.reply = told
+        # A letter to a session that has ended goes to the next agent heard from, which would be the reviewer.
+        if not session or any(author.is_alive for author in sessions.by_id(folder.db, delivery.session)):
+            mail.send(folder, told, session=delivery.session)
         events.record(folder.db, folder.id, "handoff", "block", told, delivery.session)
     records.save(folder, delivery)
 

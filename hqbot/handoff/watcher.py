@@ -98,7 +98,7 @@ def _take_review(folder: Folder, trays: Queue, signal: Signal) -> None:
                 faults = [t("handoff.review_changed")]
         except HqError as error:
             faults = [str(error)]
-        reviewer = authorship.writer(folder, path, signal.at)
+        reviewer = authorship.reviewer(folder, delivery, path, signal.at)
         with folder.db.transaction(durable=True):
             if not _is_new(folder, signal):
                 pass

@@ -48,8 +48,8 @@ class Desk:
     def scan(self):
         return feature.scan(self.folder)
 
-    def at_work(self, session, client):
-        one = sessions.Session(session, self.folder.id, client, time.time(), "working", worked=True)
+    def at_work(self, session, client, **state):
+        one = sessions.Session(session, self.folder.id, client, time.time(), "working", worked=True, **state)
         sessions.save(self.home.db, one)
 
     def deliver(self, total="1,250", *, name="q3", scan=True, **manifest):

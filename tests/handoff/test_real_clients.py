@@ -69,11 +69,9 @@ def start_with_reviewer(world, client, scripts):
 def test_one_delivers_and_hqbot_runs_the_other_through_reject_fix_and_accept(world, author, reviewer):
     scripts = [[READS[reviewer], {"say": samples.review(verdict)}] for verdict in ("reject", "accept")]
     project, folder = start_with_reviewer(world, reviewer, scripts)
-    # The reviewer is looked for on the PATH of the project's last agent.
-    env = {"PATH": f"{folder}:{world.env['PATH']}"}
     steps = [deliver("1,520")[0], {"shell": until_reply("rejected")}, *deliver("1,250")]
 
-    run = drive(author, project.path, steps, scratch=world.root, args=ARGUMENTS[author], env=env, limit=120)
+    run = work(world, author, project, steps)
 
     message = world.message("✅ demo · hand-off q3 accepted", "The currency.", timeout=90)
     assert f"Accepted by {CLIENT_NAMES[reviewer]} in round 2" in message.text
@@ -95,10 +93,11 @@ def test_both_work_by_files_from_inside_their_own_sandboxes(world, author, revie
         told.append(work(world, author, project, deliver(total, then=until_reply("awaits"))).told())
         answer = f"{put('review/q3.md', samples.review(verdict))} && {HQBOT} handoff submit q3 --review"
         steps = [{"shell": f"{HQBOT} handoff wait --timeout 20"}, {"shell": answer}, {"say": "Reviewed."}]
-        assert "Review the delivery “q3”" in work(world, reviewer, project, steps).told()
+        heard = work(world, reviewer, project, steps).told()
+        assert "Review the delivery “q3”" in heard and "The reviewer rejected" not in heard
 
     world.message("✅ demo · hand-off q3 accepted", f"Accepted by {CLIENT_NAMES[reviewer]} in round 2")
-    assert samples.DEFECT in told[1]
+    assert "q3 came back and is still to be mended" in told[1]
 
 
 @pytest.mark.parametrize("client", ["claude", "codex"])
@@ -110,6 +109,6 @@ def test_the_ready_reviewer_cannot_write_whatever_the_project_s_settings_allow(w
     project.write("_handoff/out/q3.manifest.md", samples.manifest())
     project.write("_handoff/out/q3.DONE", "")
 
-    world.message("q3 accepted", timeout=90)
+    assert "accepted" in world.message("hand-off q3", timeout=90).text
     assert (folder.parent / "0.jsonl").read_text().count('{"step": {"shell"') == 2
     assert project.git("status", "--porcelain") == ""

@@ -96,7 +96,7 @@ def test_an_incomplete_review_goes_back_to_its_reviewer(desk):
 def test_a_review_without_its_signal_is_not_read_and_stalls(desk):
     desk.deliver(scan=False)
     for name in ("q3.md", "q3.manifest.md", "q3.DONE"):
-        desk.age(f"_handoff/out/{name}", 300 - len(name) * (name.endswith("DONE")))
+        desk.age(f"_handoff/out/{name}", 300)
     desk.write("_handoff/review/q3.md", samples.review())
     desk.age("_handoff/review/q3.md", 200)
     desk.scan()
@@ -158,6 +158,18 @@ def test_a_review_that_may_be_the_author_s_own_is_flagged(desk, reviewer, warnin
     desk.review(samples.review())
     for text in desk.messages()[0].text, accepted_since(desk.folder, 0).summary:
         assert warning in text and ("⚠️" in text) == bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("doing", "warning"),
+    [({"edited": ["_handoff/review/q3.md"]}, "own session"), ({"in_tool": True}, "may be the author")],
+)
+def test_another_agent_being_busy_is_no_cover_for_the_author(desk, doing, warning):
+    desk.at_work("author", "codex", **doing)
+    desk.deliver()
+    desk.at_work("bystander", "claude")
+    desk.review(samples.review())
+    assert warning in desk.messages()[0].text
 
 
 def test_hqbot_writes_through_no_link(desk):
