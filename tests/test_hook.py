@@ -37,7 +37,8 @@ def request_to(server):
 def test_an_idle_agent_can_still_be_woken_after_the_bot_restarts(listen):
     with listen() as server:
         waiting = start("Wake")
-        request_to(server).close()
+        first = request_to(server)
+    first.close()
     with listen() as server, request_to(server) as connection:
         connection.sendall(b"HTTP/1.0 200 OK\r\n\r\n\n75\0\0Approved.\0")
     assert (waiting.communicate(timeout=30)[1], waiting.returncode) == (b"Approved.", 75)

@@ -1,9 +1,10 @@
 """Tells what checks leave behind from an edit made while they ran: checks do it again at their next run."""
 
-import os
 import re
+import time
 from collections.abc import Callable, Sequence
 
+from hqbot import files
 from hqbot.documents.acceptance import Check
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
@@ -13,19 +14,34 @@ _MOST_PATHS = 5000
 _MOST_VERSIONS = 8
 
 
-def explain(folder: Folder, ran: Sequence[Check], changes: Sequence[Change], started: float) -> bool:
-    """Learns from this run, and returns whether all that changed during it is the checks' own output."""
-    here = (one for one in sessions.recent(folder.db, folder.project.id) if one.folder_id == folder.id)
-    being_edited = {path for one in here if one.seen_at > started for path in one.edited}
-    earlier: dict[str, list[str]] = folder.recall("check_traces", {})
-    expected = {trait for check in ran for trait in earlier.get(check.id, [])}
-    seen = {trait for change in changes if change.path not in being_edited for trait in _traits(change)}
-    seen |= {trait for trait in expected if trait[0] == "=" and _was_rewritten(folder, trait[1:], started)}
-    if seen or expected:
-        with folder.db.transaction():
-            folder.remember("check_traces", earlier | {check.id: sorted(seen) for check in ran})
-            _record(folder, changes, seen & expected)
-    return all(change.path not in being_edited and _traits(change) & expected for change in changes)
+class Watch:
+    """Made just before the checks run, with their folder's lock held."""
+
+    def __init__(self, folder: Folder, checks: Sequence[Check]) -> None:
+        self._folder, self._checks, self._started = folder, checks, time.time()
+        self._earlier: dict[str, list[str]] = folder.recall("check_traces", {})
+        self._expected = {trait for check in checks for trait in self._earlier.get(check.id, [])}
+        self._stamps = self._stamps_of_expected_files()
+
+    def explains(self, changes: Sequence[Change]) -> bool:
+        """Learns from this run, and returns whether all that changed during it is the checks' own output."""
+        folder, expected = self._folder, self._expected
+        being_edited = {
+            path for one in sessions.in_folder(folder) if one.seen_at > self._started for path in one.edited
+        }
+        seen = {trait for change in changes if change.path not in being_edited for trait in _traits(change)}
+        # A report may come out the same twice, so being written again counts too.
+        seen |= {
+            trait for trait, now in self._stamps_of_expected_files().items() if now not in ("", self._stamps[trait])
+        }
+        if seen or expected:
+            with folder.db.transaction():
+                folder.remember("check_traces", self._earlier | {check.id: sorted(seen) for check in self._checks})
+                _record(folder, changes, seen & expected)
+        return all(change.path not in being_edited and _traits(change) & expected for change in changes)
+
+    def _stamps_of_expected_files(self) -> dict[str, str]:
+        return {trait: files.stamp(self._folder.path / trait[1:]) for trait in self._expected if trait[0] == "="}
 
 
 def recogniser(folder: Folder) -> Callable[[Change], bool]:
@@ -60,11 +76,3 @@ def _traits(change: Change) -> set[str]:
         return {f"={path}"}
     shape = re.sub(r"[A-Za-z0-9]+", lambda word: word[0] if word[0].isalpha() else "#", path)
     return {f"={path}", f"~{shape}", f"/{path.count('/')}:{len(path)}"}
-
-
-def _was_rewritten(folder: Folder, path: str, started: float) -> bool:
-    """A report may come out the same twice."""
-    try:
-        return os.lstat(folder.path / path).st_ctime > started
-    except OSError:
-        return False

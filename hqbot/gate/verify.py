@@ -1,6 +1,5 @@
 """Runs the checks in force on a folder, and keeps their results as evidence for its content."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,15 +85,15 @@ def _attempt(
     def keep_output(check: Check, text: str) -> None:
         output.save(log_path(folder, check.id), text)
 
-    due, started = [check for check in checks if check.id not in found], time.time()
+    due = [check for check in checks if check.id not in found]
     if not due:
         return Run(list(found.values()), before, True)
     reads_output = rule.mode(folder.project.policy, "evidence_check", "guards") == "enforce"
-    env = environment.with_known_tools(folder, env)
+    env, watch = environment.with_known_tools(folder, env), droppings.Watch(folder, due)
     fresh = runner.run(folder.path, due, env, reads_output=reads_output, progress=progress, keep_output=keep_output)
     found |= {result.id: result for result in fresh}
     after = folder.snapshots.take()
-    is_evidence = droppings.explain(folder, due, folder.snapshots.changes(before, after), started)
+    is_evidence = watch.explains(folder.snapshots.changes(before, after))
     with folder.db.transaction():
         for check in checks if is_evidence else due:
             results.save(folder, check, after if is_evidence else "", found[check.id])

@@ -7,7 +7,10 @@ import pytest
 import time_machine
 
 from hqbot.desk import verifying
+from hqbot.projects.home import Home
+from hqbot.settings import Settings
 from tests.rigs.gate import COUNTED
+from tests.rigs.world import until
 
 
 @pytest.fixture
@@ -65,3 +68,18 @@ def test_a_broken_project_is_reported_and_holds_up_no_other(gate, at):
 
     assert at(3) == 1
     assert gate.home.db.value("SELECT folder_id FROM events WHERE rule = 'nightly'") == broken.folder.id
+
+
+def test_the_bot_catches_up_on_a_missed_night_and_a_slow_check_delays_no_brief(world):
+    project = world.project(checks=["full e2e touch ../began; until test -e ../go; do sleep 0.05; done"])
+    world.policy("nightly = true")
+    home = Home(world.home, Settings(owner_name="Mei"))
+    home.folder_at(project.path).remember("night", "2020-01-01")
+    home.db.close()
+
+    world.start()
+    until((world.root / "began").exists)
+    world.say("/brief")
+    world.message("demo", "e2e")
+    (world.root / "go").touch()
+    until(lambda: "| e2e | full | ✅" in project.read())
