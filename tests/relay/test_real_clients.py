@@ -1,6 +1,7 @@
 """The phone and the real Claude Code and Codex, through the hooks that `init` wrote."""
 
 import signal
+import time
 
 import psutil
 import pytest
@@ -133,6 +134,7 @@ def test_a_request_answered_at_the_terminal_is_withdrawn(world):
         for name, key in (("yes.md", "Enter"), ("no.md", "Escape")):
             world.message(f"wants to edit {name}", timeout=60)
             run.wait_for_screen(f"Do you want to create {name}")
+            time.sleep(1.5)  # a dialog that has only just opened ignores keys
             run.press(key)
             assert world.message("Withdrawn", name)
 
