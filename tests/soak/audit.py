@@ -60,7 +60,7 @@ def duplicates(world, questions):
     strays = untrue_cards(world, questions)
     faults = [f"a card that the bot knew of is out of date: {one.text}" for one in strays if one.edits]
     for stray in strays:
-        world.telegram.tap(OWNER, stray, "Later")
+        world.telegram.tap(OWNER, stray, "Later" if stray.text.startswith("❓") else "Comment")
     untrue = once_settled(lambda: untrue_cards(world, questions))
     return len(strays), faults + [f"a card stays out of date: {one.text}" for one in untrue]
 
