@@ -19,9 +19,9 @@ def _as_at_a_prompt():
 
 
 class Screen:
-    def __init__(self, world, *arguments, cwd=None, **env):
+    def __init__(self, world, *arguments, cwd=None, columns=200, **env):
         self._master, terminal = pty.openpty()
-        termios.tcsetwinsize(terminal, (40, 200))
+        termios.tcsetwinsize(terminal, (40, columns))
         self._bytes, self._seen = b"", 0
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
         env = world.env | {"TERM": "xterm"} | env

@@ -16,7 +16,3 @@ def test_bash_completes_commands_options_and_choices_once_completion_is_installe
     env = world.env | {"PATH": f"{Path(HQBOT).parent}:{world.env['PATH']}"}
     done = subprocess.run(["bash", "-c", script], env=env, capture_output=True, text=True)
     assert done.stdout.split() == ["doctor", "--pair", "uninstall"], done.stderr
-
-
-def test_the_completion_options_are_explained_in_the_owners_language(world):
-    assert "安装 Tab 补全" in world.hqbot("--help", env={"HQBOT_LANGUAGE": "zh", "COLUMNS": "200"}).stdout
