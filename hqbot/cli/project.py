@@ -11,10 +11,11 @@ from hqbot.cli import terminal
 from hqbot.cli.terminal import Terminal
 from hqbot.desk import enrolment
 from hqbot.documents.config import Level
-from hqbot.enrol import proposals, templates
+from hqbot.enrol import hooks, proposals, templates
 from hqbot.gate import environment, in_force
 from hqbot.locales import t
-from hqbot.projects import sessions
+
+_TAIL_LINES = 8
 
 
 class LevelChoice(StrEnum):
@@ -68,7 +69,8 @@ def add_project(
     known = in_force.last(done.folder)
     ids = ", ".join(check.id for check in known.checks)
     term.say(t("init.checks", ids=ids) if ids else t("init.checks_commented" if trials else "init.no_checks"))
-    term.say(t("init.hooks" if sessions.has_hooks(done.folder) else "init.no_hooks"))
+    hooked = [t(f"doctor.label_{client}") for client, is_on in hooks.installed(path, home.path).items() if is_on]
+    term.say(t("init.hooks", clients=", ".join(hooked)) if hooked else t("init.no_hooks"))
     for line in filter(None, (reading.last(done.folder).problem, *known.problems, *done.notes)):
         term.say(f"• {line}", "yellow")
 
@@ -87,6 +89,8 @@ def _trials(term: Terminal, path: Path, has_consent: bool) -> list[proposals.Tri
         with term.console.status(terminal.plain(proposal.command)):
             trials.append(trial := proposals.try_once(proposal, path, environment.for_commands(term.env)))
         term.say(t(f"init.trial_{trial.state}", id=proposal.id, seconds=trial.seconds))
+        for line in [line for line in trial.tail.splitlines() if line.strip()][-_TAIL_LINES:]:
+            term.say(f"    {line}", "dim")
     return trials
 
 

@@ -27,6 +27,7 @@ class Trial:
     proposal: Proposal
     state: Literal["quick", "slow", "red", "untried"]
     seconds: float = 0
+    tail: str = ""  # how a red one's output ended
 
 
 def find(folder: Path) -> list[Proposal]:
@@ -46,7 +47,7 @@ def try_once(proposal: Proposal, folder: Path, env: Mapping[str, str]) -> Trial:
     if outcome.timed_out:
         return Trial(proposal, "untried", outcome.seconds)
     if outcome.exit_code != 0:
-        return Trial(proposal, "red", outcome.seconds)
+        return Trial(proposal, "red", outcome.seconds, outcome.tail())
     return Trial(proposal, "quick" if outcome.seconds <= QUICK_SECONDS else "slow", outcome.seconds)
 
 

@@ -51,7 +51,9 @@ def _pytest_program(folder: Path) -> str:
             return f"{tool} run python -m pytest"
     for environment in (".venv", "venv"):
         if (folder / environment / "bin/python").exists():
-            return f"{environment}/bin/python -m pytest"
+            # Where it is missing the check is "not run": the main folder's could import the wrong code.
+            or_not_run = f"test -d {environment} || {{ echo No {environment} here; exit 3; }}"
+            return f"{or_not_run}; {environment}/bin/python -m pytest"
     return "python3 -m pytest"
 
 

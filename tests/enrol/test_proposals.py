@@ -77,6 +77,19 @@ def test_pytest_runs_in_the_projects_environment_and_its_crash_is_a_failure(fold
     assert crash.exit_code == 1
 
 
+def test_a_worktree_without_the_environment_is_not_run_rather_than_failed(folder, tmp_path):
+    (folder / ".venv").symlink_to(sys.prefix)
+    put(folder, "test_a.py", "def test_a(): pass")
+    (proposal,) = proposals.find(folder)
+    worktree = put(tmp_path, "worktree/test_a.py", "def test_a(): pass").parent
+    outcome = process.run(proposal.command, cwd=worktree, env=ENV, timeout=120, log=None)
+    assert (outcome.exit_code, outcome.tail().strip()) == (3, "No .venv here")
+
+
+def test_a_red_trial_keeps_the_end_of_its_output(folder):
+    assert "no such module" in proposals.try_once(Proposal("a", "echo no such module; false"), folder, ENV).tail
+
+
 @pytest.mark.parametrize(
     ("command", "limits", "state"),
     [
