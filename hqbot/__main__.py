@@ -1,55 +1,41 @@
-"""The `hqbot` command. A running bot has everything loaded, so the quick commands are handed to it."""
+"""The `hqbot` command. A running bot has everything loaded, so the daily commands are handed to it."""
 
 import os
 import sys
 
 from hqbot import hook
 
-_QUICK = (
-    "status",
-    "todo",
-    "ok",
-    "note",
-    "undo",
-    "brief",
-    "pause",
-    "resume",
-    "away",
-    "say",
-    "log",
-    "stats",
-    "explain",
-    "task",
-)
+_IN_THE_BOT = {"status", "todo", "ok", "note", "undo", "brief", "verify", "pause", "resume", "away", "say"}
+_IN_THE_BOT |= {"log", "stats", "explain", "task"}
+_SHOW_CURSOR = b"\x1b[?25h\n"
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     # The bot may die after acting but before replying. The key keeps the second attempt from acting again.
     key = os.urandom(8).hex()
-    if sys.stdout and sys.stderr and arguments and arguments[0] in _QUICK:
-        home = os.path.expanduser(os.environ.get("HQBOT_HOME") or "~/.hqbot")
-        try:
-            columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
-            request = "\0".join([key, os.getcwd(), str(columns), *arguments])
-            code, out, err = hook.exchange(home, "/command", os.fsencode(request))
-        except (OSError, ValueError):
-            pass
-        else:
-            _finish(code, out, err)
+    is_for_the_bot = arguments in (["handoff"], ["handoff", "--json"]) or (arguments and arguments[0] in _IN_THE_BOT)
+    if is_for_the_bot and sys.stdout and sys.stderr:
+        _exit_through_the_bot(arguments, key)
 
     from hqbot.cli.main import run_here
 
     sys.exit(run_here(arguments, key))
 
 
-def _finish(code: int, out: bytes, err: bytes) -> None:
+def _exit_through_the_bot(arguments: list[str], key: str) -> None:
+    """Returns only if no bot ran the command."""
+    home = os.path.expanduser(os.environ.get("HQBOT_HOME") or "~/.hqbot")
     try:
-        for stream, data in ((sys.stdout, out), (sys.stderr, err)):
-            stream.buffer.write(data)
-            stream.flush()
-    finally:
-        os._exit(code)
+        columns = os.get_terminal_size().columns or 80 if sys.stdout.isatty() else 0
+        request = "\0".join([key, os.getcwd(), str(columns), *arguments])
+        code, out, err = hook.exchange(home, "/command", os.fsencode(request), echo=True)
+    except (OSError, ValueError):
+        return
+    except KeyboardInterrupt:
+        code, out, err = 130, _SHOW_CURSOR * sys.stdout.isatty(), b""
+    hook.show(out, err)
+    os._exit(code)
 
 
 if __name__ == "__main__":

@@ -13,15 +13,18 @@ SOCKET = "hqbot.sock"
 MISSED = "missed-hooks"
 # A live bot sends a byte every second while it works, so this much silence means that it is frozen.
 _SILENCE_SECONDS = 4
+HEARTBEAT = b"\1"
 _MOST_BYTES = 16 * 1024 * 1024 + 1
 _MOST_MISSED_BYTES = 4 * 1024 * 1024
 _RESTART_SECONDS = 10
+_HEADERS_END = b"\r\n\r\n"
 
 
-def exchange(home: str, route: str, payload: bytes, caller: int = 0) -> tuple[int, bytes, bytes]:
+def exchange(home: str, route: str, payload: bytes, caller: int = 0, *, echo: bool = False) -> tuple[int, bytes, bytes]:
     """Returns the exit code, stdout and stderr that the bot asks for. Raises OSError or ValueError without them.
 
-    It hangs up when the process `caller` has died, so that the bot does not take an answer for delivered.
+    With `echo`, stdout is printed as it arrives instead. It hangs up when the process `caller` has died, so that the
+    bot does not take an answer for delivered.
     """
     environment = b"\0".join(name + b"=" + value for name, value in posix.environ.items())
     body = environment + b"\0\0" + payload
@@ -30,15 +33,34 @@ def exchange(home: str, route: str, payload: bytes, caller: int = 0) -> tuple[in
         connection.settimeout(_SILENCE_SECONDS)
         _connect(connection, home)
         connection.sendall(f"POST {route} HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
-        reply = bytearray()
-        while data := connection.recv(65536):
-            reply += data
+        reply = b""
+        while data := connection.recv(1 << 20):
+            reply += data.replace(HEARTBEAT, b"")
+            if echo:
+                reply = _without_echoed(reply)
             if caller:
                 posix.kill(caller, 0)
     finally:
         connection.close()
-    code, out, err, _ = bytes(reply).partition(b"\r\n\r\n")[2].split(b"\0")
+    out, err, code, _ = reply.partition(_HEADERS_END)[2].split(b"\0")
     return int(code), out, err
+
+
+def _without_echoed(reply: bytes) -> bytes:
+    headers, gap, body = reply.partition(_HEADERS_END)
+    out, separator, rest = body.partition(b"\0")
+    if headers.split()[1:2] == [b"200"]:
+        show(out, b"")
+    return headers + gap + separator + rest
+
+
+def show(out: bytes, err: bytes) -> None:
+    for descriptor, data in ((1, out), (2, err)):
+        while data:
+            try:
+                data = data[posix.write(descriptor, data) :]
+            except BrokenPipeError:  # `| head` has seen enough, which is no reason to run the command again
+                break
 
 
 def _connect(connection: _socket.socket, home: str) -> None:
@@ -90,10 +112,7 @@ def main(home: str, client: str, event: str) -> int:
         return 0
     if len(payload) == _MOST_BYTES and event == "PreToolUse":  # the bot has not learned that a tool ran
         _note_missed(home, event)
-    sys.stdout.buffer.write(out)
-    sys.stdout.flush()
-    sys.stderr.buffer.write(err)
-    sys.stderr.flush()
+    show(out, err)
     return code
 
 

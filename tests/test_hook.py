@@ -40,7 +40,7 @@ def test_an_idle_agent_can_still_be_woken_after_the_bot_restarts(listen):
         first = request_to(server)
     first.close()
     with listen() as server, request_to(server) as connection:
-        connection.sendall(b"HTTP/1.0 200 OK\r\n\r\n\n75\0\0Approved.\0")
+        connection.sendall(b"HTTP/1.0 200 OK\r\n\r\n\1\0Approved.\00075\0")
     assert (waiting.communicate(timeout=30)[1], waiting.returncode) == (b"Approved.", 75)
 
 
@@ -60,5 +60,5 @@ def test_a_hook_whose_agent_has_died_hangs_up_and_takes_no_answer(listen):
     with listen() as server:
         waiting = start("Wake", CLAUDE_PID=str(agent.pid))
         with request_to(server) as connection:
-            connection.sendall(b"HTTP/1.0 200 OK\r\n\r\n\n75\0\0Approved.\0")
+            connection.sendall(b"HTTP/1.0 200 OK\r\n\r\n\1\0Approved.\00075\0")
     assert (waiting.communicate(timeout=30)[1], waiting.returncode) == (b"", 0)

@@ -5,7 +5,6 @@ import logging
 import os
 import sqlite3
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,10 +13,11 @@ import typer
 
 from hqbot import logs, settings
 from hqbot.errors import HqError
+from hqbot.gate import environment
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.redact import redact
-from hqbot.server.dialects import Reply
+from hqbot.server.caller import Caller
 from hqbot.store import faults
 
 if TYPE_CHECKING:
@@ -48,17 +48,19 @@ def run_here(arguments: list[str], key: str) -> int:
     )
 
 
-def run_in_bot(home: Home, fields: list[str], env: Mapping[str, str]) -> Reply | None:
+def run_in_bot(home: Home, caller: Caller) -> int | None:
     """None, for help, bad usage or settings other than the bot's, has the caller run it instead."""
     from hqbot.cli.terminal import Terminal
 
-    key, cwd, columns, *arguments = fields
+    env, arguments = caller.env, caller.arguments
     own = (name for name in env if name.startswith(settings.PREFIX) and name not in ("HQBOT_HOME", "HQBOT_NESTED"))
     if "--help" in arguments or "-h" in arguments or any(env[name] != os.environ.get(name) for name in own):
         return None
-    out, err = io.StringIO(), io.StringIO()
-    code = _run(Terminal(Path(cwd), env, key, out, err, int(columns), lambda: home), arguments, in_bot=True)
-    return None if code is None else Reply(code, out.getvalue(), err.getvalue())
+    if arguments[0] == "verify" and environment.is_agents(env):  # its checks must stay inside its sandbox
+        return None
+    terminal = Terminal(caller.cwd, env, caller.key, caller.out, caller.err, caller.columns, lambda: home)
+    terminal.has_left = caller.has_left
+    return _run(terminal, arguments, in_bot=True)
 
 
 def _run(terminal: "Terminal", arguments: list[str], *, in_bot: bool) -> int | None:

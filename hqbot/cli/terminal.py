@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -61,6 +62,7 @@ class Terminal:
         """`columns` is 0 when the output is not a terminal. `key` makes a repeated request act once."""
         self.cwd, self.env, self.key, self.columns = cwd, env, key, columns
         self._out, self._err, self._open_home = out, err, home
+        self.has_left: threading.Event | None = None  # inside the bot, this stands for Ctrl-C
 
     @cached_property
     def console(self) -> Console:

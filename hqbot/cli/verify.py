@@ -1,4 +1,4 @@
-"""verify. It always runs in the caller's process, with the caller's tools, and Ctrl-C ends it."""
+"""verify. Checks run in the caller's environment, and Ctrl-C ends them."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 
 from hqbot import settings
 from hqbot.cli import terminal
@@ -47,7 +46,7 @@ def verify(
             elif everywhere and not folder.path.is_dir():
                 report = verifying.Report(folder.label, chosen, [], [t("config.folder_gone")], [])
             else:
-                report = verifying.run(folder, chosen, term.env, progress)
+                report = verifying.run(folder, chosen, term.env, progress, cancel=term.has_left)
         reports.append(report)
         if not as_json:
             _show(term, report)
@@ -89,8 +88,12 @@ def _progress(term: Terminal, *, is_silent: bool) -> Iterator[runner.Progress | 
     if is_silent or not term.columns:
         yield None
         return
+    from rich.progress import Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
+
     columns = SpinnerColumn(finished_text=""), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(*columns, console=term.console, transient=True) as display:
+    with Progress(
+        *columns, console=term.console, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as display:
         tasks: dict[str, TaskID] = {}
 
         def progress(check: Check, result: Result | None) -> None:

@@ -20,7 +20,8 @@ from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects import process
 from hqbot.projects.home import Home
-from hqbot.server.app import RunCommand, Server
+from hqbot.server.app import Server
+from hqbot.server.caller import RunCommand
 from hqbot.store import schema
 from hqbot.telegram import client
 from hqbot.telegram.link import Link

@@ -1,5 +1,6 @@
 """The verify command, and the nightly run of the full tier."""
 
+import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -58,6 +59,7 @@ def run(
     progress: runner.Progress | None = None,
     *,
     reuse: bool = False,
+    cancel: threading.Event | None = None,
 ) -> Report:
     """`env` is the caller's, for a run from the terminal."""
     if not folder.path.is_dir():
@@ -68,7 +70,9 @@ def run(
             environment.remember(folder, env)
         in_force.sync(folder, vouched=is_owner and _nobody_at_work(folder))
     scan(folder)
-    outcome = verify.run(folder, tier, env or environment.without_caller(folder), reuse=reuse, progress=progress)
+    outcome = verify.run(
+        folder, tier, env or environment.without_caller(folder), reuse=reuse, progress=progress, cancel=cancel
+    )
     known = in_force.last(folder)
     notes = [] if outcome.is_evidence else [t("verify.code_moved")]
     if known.disputed:

@@ -32,10 +32,11 @@ def run(
     reads_output: bool,
     progress: Progress | None = None,
     keep_output: Callable[[Check, str], None] | None = None,
+    cancel: threading.Event | None = None,
 ) -> list[Result]:
     """`reads_output`: hold each exit code against what a recognised test runner printed."""
 
-    def run_one(check: Check, cancel: threading.Event | None = None) -> Result:
+    def run_one(check: Check, stop: threading.Event | None = cancel) -> Result:
         if progress:
             progress(check, None)
         outcome = process.run(
@@ -44,8 +45,10 @@ def run(
             env=environment.for_commands(env),
             timeout=check.timeout,
             log=root / log_name(check.id),
-            cancel=cancel,
+            cancel=stop,
         )
+        if stop and stop.is_set():
+            raise process.Interrupted(t("snapshots.interrupted"))
         state, cause = _state(check, outcome, reads_output)
         result = Result(check.id, check.tier, state, cause, outcome.seconds, outcome.tail(), time.time())
         if keep_output:
@@ -60,12 +63,13 @@ def run(
         if group is None:
             results += map(run_one, members)
             continue
-        pool, cancel = ThreadPoolExecutor(_MOST_AT_ONCE), threading.Event()
-        try:
-            results += pool.map(run_one, list(members), itertools.repeat(cancel))
-        finally:  # Ctrl-C reaches only this thread
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
+        stop = cancel or threading.Event()
+        with ThreadPoolExecutor(_MOST_AT_ONCE) as pool:
+            try:
+                results += pool.map(run_one, list(members), itertools.repeat(stop))
+            except BaseException:  # Ctrl-C reaches only this thread
+                stop.set()
+                raise
     return results
 
 

@@ -1,5 +1,6 @@
 """Runs the checks in force on a folder, and keeps their results as evidence for its content."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +44,7 @@ def run(
     reuse: bool,
     failures_since: float = 0,
     progress: runner.Progress | None = None,
+    cancel: threading.Event | None = None,
 ) -> Run:
     """One run at a time in a folder: with `reuse`, all who waited for it take its results.
 
@@ -66,7 +68,7 @@ def run(
         # A second attempt tells a check's own droppings from an edit. Full checks may spend quota, so they get none.
         for _ in range(2 if tier == "quick" else 1):
             before = folder.snapshots.take()
-            outcome = _attempt(folder, checks, before, reusable(before), env, progress)
+            outcome = _attempt(folder, checks, before, reusable(before), env, progress, cancel)
             if outcome.is_evidence:
                 break
         status_file.set_table(folder, results.table(folder, results.standing(folder, known, outcome.snapshot)))
@@ -81,6 +83,7 @@ def _attempt(
     found: dict[str, Result],
     env: Mapping[str, str],
     progress: runner.Progress | None,
+    cancel: threading.Event | None,
 ) -> Run:
     def keep_output(check: Check, text: str) -> None:
         output.save(log_path(folder, check.id), text)
@@ -90,7 +93,9 @@ def _attempt(
         return Run(list(found.values()), before, True)
     reads_output = rule.mode(folder.project.policy, "evidence_check", "guards") == "enforce"
     env, watch = environment.with_known_tools(folder, env), droppings.Watch(folder, due)
-    fresh = runner.run(folder.path, due, env, reads_output=reads_output, progress=progress, keep_output=keep_output)
+    fresh = runner.run(
+        folder.path, due, env, reads_output=reads_output, progress=progress, keep_output=keep_output, cancel=cancel
+    )
     found |= {result.id: result for result in fresh}
     after = folder.snapshots.take()
     is_evidence = watch.explains(folder.snapshots.changes(before, after))

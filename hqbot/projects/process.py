@@ -26,7 +26,7 @@ _WATCHDOG = 'read leader || exit; read _; exec "$0" -I -S "$1" "$leader" "$2"'
 
 
 class Interrupted(HqError):
-    """hqbot is shutting down, so the command's end says nothing about the code."""
+    """hqbot is shutting down or the caller has left, so the command's end says nothing about the code."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import TypeVar
+from pathlib import Path
 
 from aiohttp import web
 
@@ -19,51 +19,14 @@ from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
 from hqbot.server import dialects
+from hqbot.server.caller import Caller, RunCommand
 from hqbot.server.dialects import Reply
+from hqbot.server.exchange import HEARTBEAT_SECONDS, Exchange
 from hqbot.store import events
 
-# Runs a terminal command from its request fields and environment. None leaves it to the caller.
-RunCommand = Callable[[Home, list[str], Mapping[str, str]], Reply | None]
-T = TypeVar("T")
-
-_HEARTBEAT_SECONDS = 1
+_PROGRESS_SECONDS = 0.1
 _ENVIRONMENT_BYTES = 4 * limits.MIB
 log = logging.getLogger(__name__)
-
-
-class _Exchange:
-    def __init__(self, request: web.Request) -> None:
-        self._request = request
-        self.response = web.StreamResponse()
-
-    @property
-    def is_open(self) -> bool:
-        transport = self._request.transport  # read once, since threads ask too
-        return transport is not None and not transport.is_closing()
-
-    async def read(self) -> tuple[dict[str, str], bytes]:
-        environment, _, payload = (await self._request.read()).partition(b"\0\0")
-        return {
-            name: value
-            for name, _, value in (pair.partition("=") for pair in os.fsdecode(environment).split("\0"))
-            if name
-        }, payload
-
-    async def attend(self, work: Awaitable[T]) -> T:
-        """Wait for it, showing the caller meanwhile that the bot is not frozen."""
-        task = asyncio.ensure_future(work)
-        while not (await asyncio.wait([task], timeout=_HEARTBEAT_SECONDS))[0]:
-            await self.write(b"\n")
-        return task.result()
-
-    async def write(self, data: bytes) -> None:
-        with suppress(ConnectionError):
-            await self.response.prepare(self._request)
-            await self.response.write(data)
-
-    async def reply(self, reply: Reply) -> None:
-        fields = (str(reply.code), reply.out, reply.err, "")
-        await self.write("\0".join(field.replace("\0", "") for field in fields).encode(errors="replace"))
 
 
 class Server:
@@ -86,7 +49,7 @@ class Server:
             await runner.cleanup()
 
     async def _hook(self, request: web.Request) -> web.StreamResponse:
-        exchange, name = _Exchange(request), request.match_info["event"]
+        exchange, name = Exchange(request), request.match_info["event"]
         env, payload = await exchange.read()
         if not exchange.is_open:  # it gave up on a frozen bot, and has noted that itself
             return exchange.response
@@ -108,13 +71,13 @@ class Server:
             await asyncio.to_thread(mail.mark_told, self._home.db, verdict.letters)
         return exchange.response
 
-    async def _hold(self, exchange: _Exchange, name: str, wait: Wait) -> Verdict:
+    async def _hold(self, exchange: Exchange, name: str, wait: Wait) -> Verdict:
         with self._news.subscription() as news:
             while exchange.is_open:
                 if verdict := await exchange.attend(asyncio.to_thread(self._poll, name, wait)):
                     return verdict
-                await news.wait(_HEARTBEAT_SECONDS)
-                await exchange.write(b"\n")
+                await news.wait(HEARTBEAT_SECONDS)
+                await exchange.beat()
         return Verdict()
 
     def _poll(self, name: str, wait: Wait) -> Verdict | None:
@@ -124,7 +87,7 @@ class Server:
             wait.abandon()
             return self._pass_after(name, error)
 
-    def _judge(self, exchange: _Exchange, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
+    def _judge(self, exchange: Exchange, client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Verdict:
         try:
             if len(payload) > limits.HOOK_PAYLOAD_BYTES:
                 raise ValueError(t("gate.payload_too_large", mib=limits.HOOK_PAYLOAD_BYTES // limits.MIB))
@@ -139,11 +102,16 @@ class Server:
         return Verdict()
 
     async def _command(self, request: web.Request) -> web.StreamResponse:
-        exchange = _Exchange(request)
+        exchange = Exchange(request)
         env, payload = await exchange.read()
-        fields = os.fsdecode(payload).split("\0")
-        if exchange.is_open and (
-            reply := await exchange.attend(asyncio.to_thread(self._run_command, self._home, fields, env))
-        ):
-            await exchange.reply(reply)
+        key, cwd, columns, *arguments = os.fsdecode(payload).split("\0")
+        caller = Caller(arguments, key, Path(cwd), env, int(columns))
+        if exchange.is_open:
+            command = asyncio.ensure_future(asyncio.to_thread(self._run_command, self._home, caller))
+            while not (await asyncio.wait([command], timeout=_PROGRESS_SECONDS))[0]:
+                await exchange.beat(caller.out.take())
+                if not exchange.is_open:
+                    caller.has_left.set()
+            if (code := command.result()) is not None:
+                await exchange.reply(Reply(code, caller.out.take(), caller.err.take()))
         return exchange.response
