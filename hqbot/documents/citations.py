@@ -8,12 +8,12 @@ from hqbot.documents.inline import WIDE
 _URL = re.compile(r"(?<![a-z])[a-z]{2,10}://[^\s)）`]*+", re.IGNORECASE)
 _LINK = re.compile(r"\[[^\[\]]*+\]\(<?([^()<>]*+)>?\)")
 _WORD = re.compile(r"""[^\s`'"“”‘’()（）\[\]【】《》<>|,，、;；:：。=#·—→]++""")
-_DIGITS = r"(\d{1,9})(?!\d)"
+_RANGE = r"\d{1,9}(?!\d)(?: ?(?:[-–~～至到]|to) ?L?\d{1,9}(?!\d))?"
 _LINES = re.compile(
-    rf"`?(?:[:：]L?|#L|[ ,，(（]*+(?:lines? |L(?=\d)|第 ?(?=[\d\s\-–~～至到]++行))){_DIGITS}"
-    rf"(?: ?(?:[-–~～至到]|to) ?L?{_DIGITS})?",
+    rf"`?(?:[:：]L?|#L|[ ,，(（]*+(?:lines? |L(?=\d)|第 ?(?=[\d\s\-–~～至到]++行)))({_RANGE}(?:,{_RANGE})*+)",
     re.IGNORECASE,
 )
+_LINES_BEFORE = re.compile(rf"\blines? ({_RANGE}) (?:of|in) `?$", re.IGNORECASE)
 _FILE = re.compile(r"(.*[^./]\.[A-Za-z][A-Za-z0-9]{0,9})(?:\.*$|(?=[\u4e00-\u9fff]))")
 # Without a folder or a line, `df.amount` and `Node.js` look like files too.
 _USUAL_ENDING = re.compile(r"\.(?:[ct]sv|jsonl?|md|txt|log|xlsx?|parquet|py|sql|ya?ml|toml|db|sqlite3?|pdf|ipynb)$")
@@ -47,7 +47,8 @@ def find(text: str, *, is_file_list: bool = False) -> list[Citation]:
         lines = _LINES.match(text, word.start() + len(path))
         is_file = file and (leads or lines or "/" in path or _USUAL_ENDING.search(path)) and not _HOST.match(path)
         if (is_file or is_bare_name) and not _HASH.fullmatch(path) and path.lower() not in ("e.g", "i.e"):
-            last_line = max(int(number or 0) for number in lines.groups()) if lines else 0
+            lines = lines or _LINES_BEFORE.search(text, max(word.start() - _LONGEST_PATH, 0), word.start())
+            last_line = max(map(int, re.findall(r"\d+", lines[1]))) if lines else 0
             found.append((word.start(), Citation(_spellings(text, word.start(), path), last_line)))
     return _with_hashes(text, found, is_file_list)
 

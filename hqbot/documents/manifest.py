@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from hqbot.documents import blocks, citations, sections
 from hqbot.documents.citations import Citation
@@ -25,6 +26,7 @@ _MARK_WORD = r"(?:measured|estimated?|实测|推算|估算|估计)"
 _MARK = re.compile(rf"(?<![a-z])(?<!not )(?<![未非])(?<!未经|没有|不是){_MARK_WORD}(?![a-z])", re.IGNORECASE)
 _UNCHOSEN = re.compile(rf"{_MARK_WORD}\W{{0,3}}(?:[/|]|or|或)\W{{0,3}}{_MARK_WORD}", re.IGNORECASE)
 _HASH_COLUMN = re.compile(r"sha|hash|哈希", re.IGNORECASE)
+_HASH_ALONE = re.compile(r"\W*+(?:sha-?256|hash|哈希值?)?\W*+[0-9a-f]{8,}+\W*+", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.#])([$€£¥]?)(\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?)(?!\.\d)( ?[%×万亿倍])?")
 _NOT_FIGURES = re.compile(
     r"://\S++|(?<!\d)\d{4}[-/年]\d\d?(?:[-/月]\d\d?)?|(?<![\d$€£¥,.])20[0-4]\d(?![\d%]|[,.]\d)|(?<!\d)\d++:\d\d"
@@ -44,12 +46,12 @@ class Manifest:
 def parse(text: str) -> Manifest:
     parts = sections.read(text, PARTS)
     files, figures = parts.get("files", []), parts.get("figures", [])
-    cited = [(entry.line, one) for entry in files for one in citations.find(_labelled(entry), is_file_list=True)]
+    cited = [(line, one) for line, file in _files(files) for one in citations.find(file, is_file_list=True)]
     cited += [(entry.line, one) for entry in figures for one in citations.find(_labelled(entry))]
     return Manifest(
         missing=[name for name in PARTS if not parts.get(name)],
         cited=cited,
-        unmarked=[entry for entry in figures if _is_figure(entry) and not _is_marked(entry)],
+        unmarked=list(_unmarked(figures)),
         numbers=frozenset(_value(number) for entry in figures for number in _numbers(f"{entry.group} {entry.text}")),
     )
 
@@ -83,13 +85,36 @@ def _labelled(entry: Entry) -> str:
     return " · ".join(cells) or entry.text
 
 
-def _is_figure(entry: Entry) -> bool:
-    has_number = any(map(str.isdigit, entry.text))
-    return has_number or (entry.is_listed and not entry.says_none)
+def _files(entries: list[Entry]) -> list[tuple[int, str]]:
+    """A file may be named by a subheading, and its hash may have the next line to itself."""
+    files: list[tuple[int, str]] = []
+    for group, members in groupby(entries, key=lambda entry: entry.group):
+        for index, entry in enumerate(members):
+            if group and not index:
+                files.append((entry.line, group))
+            if files and _HASH_ALONE.fullmatch(entry.text):
+                files[-1] = files[-1][0], f"{files[-1][1]} {entry.text}"
+            else:
+                files.append((entry.line, _labelled(entry)))
+    return files
 
 
-def _is_marked(entry: Entry) -> bool:
-    return bool(_MARK.search(_UNCHOSEN.sub(" ", citations.without_paths(f"{entry.group} {entry.text}"))))
+def _unmarked(entries: list[Entry]) -> Iterator[Entry]:
+    """A line such as “Measured:” marks the list under it. Prose beside a list may mention a year or a quarter."""
+    has_list, caption = any(entry.is_listed for entry in entries), ""
+    for entry in entries:
+        has_number = any(map(str.isdigit, entry.text))
+        if entry.is_listed:
+            is_figure = has_number or not entry.says_none
+        else:
+            is_figure = any(_numbers(entry.text)) if has_list else has_number
+            caption = entry.text if _MARK.fullmatch(entry.text.strip("*_:：")) else ""
+        if is_figure and not _is_marked(f"{caption} {entry.group} {entry.text}"):
+            yield entry
+
+
+def _is_marked(text: str) -> bool:
+    return bool(_MARK.search(_UNCHOSEN.sub(" ", citations.without_paths(text))))
 
 
 def _numbers(text: str) -> Iterator[re.Match[str]]:

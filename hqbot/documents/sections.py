@@ -12,15 +12,18 @@ Labels = Mapping[str, re.Pattern[str]]
 
 _WRAPPER = re.compile(r"^(`{3,}+|~{3,}+)(?:markdown|md)[^\S\r\n]*+(?=[\r\n])", re.MULTILINE)
 _NUMBERING = re.compile(r"[\W_]*+(?:(?:part )?\d++[.)、:：]?|[一二三四五六]\W|第.部分)?[\W_]*+", re.IGNORECASE)
-_LABEL_END = re.compile(r"[\s_*#]*+(?:[(（][^()（）]{0,80}[)）])?[\s_*#]*+(?:$|[:：]|[—–-]++\s|/)[\s_*]*+")
+_LABEL_END = re.compile(r"[\s_*#]*+(?:[(（][^()（）]{0,80}[)）])?[\s_*#]*+(?:$|】?[:：]|】|[—–-]++\s|/)[\s_*]*+")
 _TABLE_RULE = re.compile(r"(?=.*\|)[|:\s]*+-[-|:\s]*+")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _NOTHING = re.compile(
-    r"[\W_]*+(?:(?:none|nothing|n/?a|nil)(?: (?:found|noted|identified|to report))?"
-    r"|no (?:\w+ )?(?:defects?|issues?|problems?|figures?|numbers|files?)(?: [a-z ]{1,40})?"
+    r"[\W_]*+(?:(?:none|nothing|n/?a|nil)"
+    r"(?: (?:was |were )?(?:found|noted|identified|to report|(?:re-?)?checked)[a-z ]{0,40})?"
+    r"|(?:I found |there (?:are|were) )?no (?:\w+ )?(?:defects?|issues?|problems?|figures?|numbers|files?)"
+    r"(?: [a-z ]{1,40})?"
     r"|暂?无|没有|(?:无|没有|(?:未|没有?)发现)(?:任何)?(?:缺陷|问题|数字|文件)?)(?:[\W_]*+$|[_*]*+(?:[.。;；]| ?[—–]))",
     re.IGNORECASE,
 )
+_PLACEHOLDER = re.compile(r"[\W_]*+(?:todo|tbd|待补充?|待填写?|待定)?[\W_]*+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,11 @@ class Entry:
 
     @property
     def says_none(self) -> bool:
-        return bool(_NOTHING.match(self.text)) or not any(map(str.isalnum, self.text))
+        return bool(_NOTHING.match(self.text)) or self.is_placeholder
+
+    @property
+    def is_placeholder(self) -> bool:
+        return bool(_PLACEHOLDER.fullmatch(self.text))
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,12 @@ def read(text: str, known: Labels) -> dict[str, list[Entry]]:
             current, rank = "", 0
         elif current:
             parts[current].append((group, line))
-    return {name: list(_entries(members)) for name, members in parts.items()}
+    return {name: [one for one in _entries(members) if not one.is_placeholder] for name, members in parts.items()}
+
+
+def own_lines(text: str) -> list[str]:
+    """Whatever part they are in, but not from code or quotations."""
+    return [line.text for line in _lines(unwrapped(text)) if line.block.kind in ("heading", "paragraph")]
 
 
 def _lines(text: str) -> Iterator[_Line]:

@@ -35,6 +35,7 @@ def submit(trays: Queue, name: str) -> checks.Inspection:
     """Writes the signal only if there are no faults."""
     found = checks.inspect(trays, name)
     if not found.faults:
+        trays.reply(name).unlink(missing_ok=True)  # the last outcome must not be taken for this one's
         _signal(trays.out / f"{name}.DONE", found.digest)
     return found
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from hqbot import limits
-from hqbot.documents import manifest
+from hqbot.documents import manifest, sections
 from hqbot.documents.citations import Citation
 from hqbot.documents.message import shortened
 from hqbot.documents.review import Review
@@ -20,6 +21,9 @@ _MOST_CITED_BYTES = 512 * limits.MIB
 _MOST_LISTED = 30
 _SHORTEST_HASH = 8
 _QUOTED_CHARACTERS = 120
+_TITLE_WITHIN = 5000
+_FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n|[ -] .*\n)+---")
+_CAPTION = re.compile(r"^(?:question(?: for the owner)?|问题)(?:$|[:：] ?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,9 @@ def capped(items: list[str]) -> list[str]:
 
 
 def title_of(text: str) -> str:
-    lines = (line.strip("\ufeff#*- \t") for line in text.splitlines() if not line.lstrip().startswith("<!--"))
+    """The first line that says more than “Question”."""
+    start = _FRONT_MATTER.sub("", text[:_TITLE_WITHIN].removeprefix("\ufeff"))
+    lines = (_CAPTION.sub("", line.strip("#*- ")) for line in sections.own_lines(start))
     return _quoted(next(filter(None, lines), ""))
 
 

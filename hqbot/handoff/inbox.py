@@ -30,7 +30,7 @@ class InboxQuestion(Kind):
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         text = without_bold(ask.data["text"])
         first, _, rest = text.partition("\n")
-        text = rest.strip() if first.strip("# ") == ask.title else text
+        text = rest.strip() if checks.title_of(first) == ask.title and not ask.title.endswith("…") else text
         return [Block(text[:_SHOWN_CHARACTERS] + "…" * (len(text) > _SHOWN_CHARACTERS))] if text else []
 
     def attachments(self, folder: Folder, ask: Ask) -> list[Attachment]:
@@ -93,7 +93,7 @@ def _text(path: Path) -> str:
 
 
 def _options(text: str) -> list[tuple[str, bool]]:
-    lines = [without_bold(line).strip(" \t-*") for line in text.split("\n")]
+    lines = [without_bold(line).strip(" \t-*#|").replace(" | ", " · ") for line in text.split("\n")]
     found = []
     for index, markers in options.locate(lines).items():
         for marker, end in zip(markers, [*(one.start() for one in markers[1:]), None], strict=True):

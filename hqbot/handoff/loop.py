@@ -50,11 +50,15 @@ def _is_last_round(delivery: Delivery) -> bool:
 
 def conclude(folder: Folder, delivery: Delivery, text: str, review: review_document.Review, session: str = "") -> None:
     """Act on a complete review. The caller has named the reviewer."""
-    name = delivery.name
+    name, is_contested = delivery.name, delivery.state == "accepted"
     delivery.review, delivery.complaints, delivery.failure = text, [], ""
     delivery.defects, delivery.not_verified = _bounded(review.defects), _bounded(review.not_verified)
     delivery.warning = authorship.warning(delivery, session=session)
-    if review.verdict == "accept":
+    if is_contested:
+        delivery.is_settled = False
+        _retract(folder, delivery, t("handoff.contested"))
+        _dispute(folder, delivery, t("handoff.title_contested", name=name), review.reason)
+    elif review.verdict == "accept":
         delivery.state, delivery.is_settled = "accepted", True
         delivery.reply = t("handoff.reply_accepted", name=name, summary=reviews.summary(delivery))
         _announce_acceptance(folder, delivery)

@@ -16,6 +16,7 @@ FOLDER = "_handoff"
 NOTE_CHARACTERS = 200_000  # of a manifest, a review or a question
 _NAME_BYTES = 200
 _SIGNAL = re.compile(r"(.+?)(?:\.md)?\.DONE", re.IGNORECASE)
+_WIDE_SPACE = re.compile("[\u00a0\u202f\u3000]")
 _COMPANIONS = (".manifest", ".reply", ".brief", ".ruling")
 
 
@@ -85,7 +86,7 @@ class Queue:
 
 
 def is_name(name: str) -> bool:
-    is_plain = name.isprintable() and "/" not in name and not name.startswith(".")
+    is_plain = _WIDE_SPACE.sub(" ", name).isprintable() and "/" not in name and not name.startswith(".")
     return is_plain and 0 < len(name.encode()) <= _NAME_BYTES and not name.endswith(_COMPANIONS)
 
 

@@ -56,27 +56,25 @@ def of(folder: Folder) -> list[Standing]:
 
 def _state(trays: Queue, name: str, delivery: Delivery | None) -> str:
     """Empty for what was handled under another record, such as in a copy of the project."""
-    if (
-        delivery
-        and delivery.is_live
-        and (trays.stamps(name) == delivery.stamps or trays.digest(name) == delivery.digest)
-    ):
-        if delivery.state != "open":
-            return delivery.state
-        review_at = queue.modified(trays.review(name))
-        signals_at = [signal.at for signal in queue.signals(trays.reviews) if signal.name == name]
-        is_unsignalled = review_at > max(
-            delivery.signalled_at, queue.modified(queue.acked(trays.reviews, name)), *signals_at
-        )
-        if is_unsignalled and time.time() - review_at >= STALL_SECONDS:
-            return "review_stalled"
-        return "not_reviewed" if delivery.failure else "open"
+    is_untouched = delivery is not None and trays.stamps(name) == delivery.stamps
+    if delivery and delivery.is_live and (is_untouched or trays.digest(name) == delivery.digest):
+        return _review_state(trays, delivery) if delivery.state == "open" else delivery.state
+    state = "" if delivery is None else "void" if delivery.is_live else delivery.state
     written_at = max(queue.modified(trays.result(name)), queue.modified(trays.manifest(name)))
-    if written_at > queue.modified(queue.acked(trays.out, name)) and trays.stamps(name) != (
-        delivery and delivery.stamps
-    ):
-        return "stalled" if time.time() - written_at >= STALL_SECONDS else "writing"
-    return "" if delivery is None else "void" if delivery.is_live else delivery.state
+    if is_untouched or written_at <= queue.modified(queue.acked(trays.out, name)):
+        return state
+    if time.time() - written_at >= STALL_SECONDS:
+        return "stalled"
+    return state if state == "void" else "writing"
+
+
+def _review_state(trays: Queue, delivery: Delivery) -> str:
+    name = delivery.name
+    written_at, acked_at = queue.modified(trays.review(name)), queue.modified(queue.acked(trays.reviews, name))
+    signals_at = [signal.at for signal in queue.signals(trays.reviews) if signal.name == name]
+    if max(delivery.signalled_at, acked_at, *signals_at) < written_at <= time.time() - STALL_SECONDS:
+        return "review_stalled"
+    return "not_reviewed" if delivery.failure else "open"
 
 
 def attention(folder: Folder) -> Iterator[str]:

@@ -85,31 +85,40 @@ def _notice_change(folder: Folder, trays: Queue, delivery: Delivery, stamps: str
 
 def _take_review(folder: Folder, trays: Queue, signal: Signal) -> None:
     *earlier, delivery = records.history(folder, signal.name) or [Delivery(signal.name, "", 0, state="dropped")]
-    if delivery.state == "open":
-        path = trays.review(signal.name)
-        # A reviewer may still be at work on a version that it did not get to close.
-        is_ambiguous = any(one.state != "returned" and (one.by_command or not one.review) for one in earlier)
-        try:
-            text = queue.read_note(path)
-            review = review_document.parse(text)
-            is_old = queue.modified(path) < delivery.signalled_at
-            faults = checks.review_faults(review, delivery.digest, must_name_delivery=is_ambiguous or is_old)
-            if queue.modified(path) > signal.at:
-                faults = [t("handoff.review_changed")]
-        except HqError as error:
-            faults = [str(error)]
-        reviewer = authorship.reviewer(folder, delivery, path, signal.at)
+    text, review, faults = _read_review(trays, signal, delivery, earlier)
+    # A review that goes against an acceptance must not be lost, unless the owner has already ruled.
+    contests = delivery.state == "accepted" and not delivery.ask_id and not faults and review.verdict != "accept"
+    if delivery.state == "open" or contests:
+        reviewer = authorship.reviewer(folder, delivery, trays.review(signal.name), signal.at)
+        session, client = (reviewer.id, reviewer.client_name) if reviewer else ("", "")
         with folder.db.transaction(durable=True):
-            if not _is_new(folder, signal):
-                pass
-            elif faults:
-                loop.return_review(folder, delivery, faults, reviewer.id if reviewer else "")
-            else:
-                delivery.reviewer = reviewer.client_name if reviewer else ""
-                loop.conclude(folder, delivery, text, review, reviewer.id if reviewer else "")
+            is_new = _is_new(folder, signal)
+            if is_new and faults:
+                loop.return_review(folder, delivery, faults, session)
+            elif is_new:
+                delivery.reviewer, delivery.by_command = client, False
+                loop.conclude(folder, delivery, text, review, session)
         # Once the signal is gone, `wait` offers the brief again; by then it must be current.
         _publish(trays, delivery)
     queue.acknowledge(signal)
+
+
+def _read_review(
+    trays: Queue, signal: Signal, delivery: Delivery, earlier: list[Delivery]
+) -> tuple[str, review_document.Review, list[str]]:
+    """Its text, what it says, and why it cannot count."""
+    path = trays.review(signal.name)
+    try:
+        text = queue.read_note(path)
+    except HqError as error:
+        return "", review_document.parse(""), [str(error)]
+    review, written_at = review_document.parse(text), queue.modified(path)
+    if written_at > signal.at:
+        return text, review, [t("handoff.review_changed")]
+    # A reviewer may still be at work on a version that it did not get to close.
+    is_ambiguous = any(one.state != "returned" and (one.by_command or not one.review) for one in earlier)
+    must_name = is_ambiguous or written_at < delivery.signalled_at
+    return text, review, checks.review_faults(review, delivery.digest, must_name_delivery=must_name)
 
 
 def _publish(trays: Queue, delivery: Delivery) -> None:

@@ -53,6 +53,29 @@ Costs
 - Inferences: none
 - Not done: costs
 """,
+    "captions": f"""【Files read】
+data/sales.csv
+SHA-256: {HASH}
+
+【Figures】
+All are for Q3 2026.
+
+**Measured:**
+- Revenue 1,250, from lines 2-4 of data/sales.csv
+
+【Assumptions】none
+【Not done】costs
+""",
+    "subheadings": f"""## Files read
+### data/sales.csv
+- sha256: {HASH}
+## Figures
+- 1,250 (data/sales.csv:2,3-4), measured
+## Assumptions
+None
+## Not done
+Costs
+""",
     "chinese": f"""# 清单
 ## 一、读过的文件
 • data/sales.csv（SHA-256：{HASH}）

@@ -93,6 +93,24 @@ def test_every_layout_reads_the_same(form, save):
         ("通过，前提是改正总数", None),
         ("accept\n\n## Verdict\nreject", None),
         ("Looks fine", None),
+        ("I accept this delivery.", "accept"),
+        ("Verdict: accept", "accept"),
+        ("### Accept\nAfter rechecking, the total that I rejected holds.", "accept"),
+        ("Accept, but I could not verify the export.", "accept"),
+        ("审查通过。没有理由驳回。", "accept"),
+        ("not accept", "reject"),
+        ("accept? no", None),
+        ("Accept: no", None),
+        ("Accept ❌", None),
+        ("通过：否", None),
+        ("Accept, but the total must be mended first", None),
+        ("Accept. The rest holds. Only if the total is mended.", None),
+        ("Accept. On reflection I reject it.", None),
+        ("Accept, but needs the owner", None),
+        ("### Reject\naccept", None),
+        ("accept\n\n## Not verified\n- Costs\n\nFinal verdict: reject", None),
+        ("accept\n\n## Conclusion\nReject.", None),
+        ("accept\n\n## Notes\nPrevious verdict: reject", "accept"),
     ],
 )
 def test_a_verdict_in_doubt_is_no_verdict(words, verdict):
@@ -124,6 +142,24 @@ def test_an_acceptance_must_have_rechecked_something_and_a_rejection_name_a_defe
 def test_each_defect_needs_its_own_attempt_to_disprove_it(defects):
     [untested] = review.parse(f"## Defects\n{defects}").untested
     assert "Wrong date" in untested and "Wrong total" not in untested
+
+
+@pytest.mark.parametrize("empty", ["", "- …", "TODO", "<!-- later -->", "| Item | Why |\n|-|-|"])
+def test_a_not_verified_list_with_nothing_in_it_is_a_gap(empty):
+    assert review.parse(f"Verdict: accept\nRechecked: the sum\n\n## Not verified\n{empty}").gaps == ["not_verified"]
+
+
+@pytest.mark.parametrize(
+    ("defects", "untested"),
+    [
+        ("I found no defects.", []),
+        ("None found after rechecking", []),
+        ("**1. Total**\n\nIt is 49.\n\n*Tried to disprove:* recounted.", []),
+        ("**1. Total**\n\n**2. Date**\n\nTried to disprove: looked.", ["1. Total"]),
+    ],
+)
+def test_a_defect_in_prose_runs_on_until_its_attempt_or_the_next_number(defects, untested):
+    assert review.parse(f"## Defects\n{defects}").untested == untested
 
 
 def test_an_item_that_begins_like_none_is_kept():

@@ -49,6 +49,20 @@ def test_changing_a_disputed_delivery_outdates_the_card_and_buys_no_fourth_revie
     assert by_files.wait(desk.queue, 0) == ""
 
 
+def test_a_review_that_goes_against_an_acceptance_reaches_the_owner_whose_ruling_is_final(desk):
+    desk.deliver()
+    for verdict in ("accept", "accept", "reject"):
+        assert desk.asks() == []
+        desk.review(samples.review(verdict))
+    [ask] = desk.asks()
+    assert samples.DEFECT in cards.draw(desk.home, ask).text
+    assert accepted_since(desk.folder, 0) is None and "no longer stands" in desk.messages()[0].text
+
+    rule(desk, ask, "ok")
+    desk.review(samples.review("reject"))
+    assert desk.states() == {"q3": "accepted"}
+
+
 def test_a_reviewer_can_call_the_owner_at_once(desk):
     desk.deliver()
     desk.review(samples.review("Needs the owner. Gross or net is a matter of policy."))

@@ -1,3 +1,5 @@
+import pytest
+
 from hqbot.desk import answers, cards
 from tests.rigs.world import until
 
@@ -25,6 +27,16 @@ def test_a_file_is_a_card_and_its_ruling_is_written_beside_it_and_delivered(desk
 
     answers.undo(desk.home, asked, key="2")
     assert not ruling.exists()
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["**Question:** Gross or net?", "---\nfrom: codex\n---\n# Question\n\nGross or net?", "# 问题：Gross or net?"],
+)
+def test_the_card_s_title_is_the_question_itself(desk, start):
+    asked = ask(desk, f"{start}\n\n| A. Gross | with tax |\n| B. Net | without |\n")
+    assert asked.title == "Gross or net?"
+    assert cards.draw(desk.home, asked).buttons[0][0].label == "A. Gross · with tax"
 
 
 def test_a_changed_question_is_asked_again_and_a_removed_one_withdrawn(desk):

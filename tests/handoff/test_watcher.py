@@ -117,6 +117,22 @@ def test_an_acceptance_stands_only_while_the_content_does(desk):
     [message] = desk.messages()
     assert "no longer stands" in message.text
     assert "void" in desk.read("_handoff/out/q3.reply.md")
+    assert desk.states() == {"q3": "void"}
+
+
+def test_the_last_outcome_is_not_left_standing_beside_a_new_signal(desk):
+    desk.deliver()
+    desk.review(samples.review())
+    desk.deliver("9,999", scan=False)
+    by_files.submit(desk.queue, "q3")
+    assert not desk.queue.reply("q3").exists()
+
+
+def test_a_name_may_hold_dots_spaces_and_chinese(desk):
+    names = ["v1.2 final", "销售\u3000报告"]
+    for name in names:
+        desk.deliver(name=name)
+    assert desk.states() == dict.fromkeys(names, "open")
 
 
 def test_clearing_away_accepted_work_is_no_news(desk):
