@@ -91,7 +91,7 @@ def edit(path: Path, change: Callable[[str], str], *, mode: int | None = None) -
     raise ChangedMeanwhile(t("files.keeps_changing", name=path.name))
 
 
-def stamp(path: Path) -> str:
+def stamp(path: Path | str) -> str:
     """Differs whenever the file may have changed; empty if it is missing."""
     try:
         status = os.stat(path)

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import watchfiles
 
+from hqbot import files
+from hqbot.asks import status_file
 from hqbot.desk import brief_files, enrolment
 from hqbot.desk.features import FEATURES
 from hqbot.documents.message import Message
-from hqbot.gate import missed
+from hqbot.gate import in_force, missed
 from hqbot.gate.scan import scan
 from hqbot.news import NEWS_FILE, News, wait_for
 from hqbot.projects.home import Folder, Home
@@ -21,8 +24,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _SWEEP_SECONDS = 15
+_FULL_SWEEP_SECONDS = 10 * 60
 _AGAIN_SECONDS = 1
+_TURN_SECONDS = 0.05
 _QUIET_MILLISECONDS, _LONGEST_BURST_MILLISECONDS = 25, 200
+_SWEPT_NAMES = (".", status_file.NAME, in_force.NAME)
 log = logging.getLogger(__name__)
 
 
@@ -35,6 +41,8 @@ class Scanner:
         self._sweep_now = asyncio.Event()
         self._scans: dict[int, asyncio.Task[None]] = {}
         self._dirty: dict[int, asyncio.Event] = {}
+        self._swept: dict[int, object] = {}  # how each folder looked when a sweep last had it scanned
+        self._swept_at = time.monotonic()
 
     def catch_up(self) -> None:
         """What changed while the bot was down was changed by nobody it could see."""
@@ -46,12 +54,14 @@ class Scanner:
     async def sweep(self) -> None:
         while True:
             self._sweep_now.clear()
-            folders, watched = await asyncio.to_thread(self._survey)
+            due, watched = await asyncio.to_thread(self._survey)
             if watched.keys() != self._watched.keys():
                 self._rewatch.set()
             self._watched = watched
-            for folder in folders:
-                self._scan_soon(folder)
+            # In turn, so that hundreds of projects do not start hundreds of threads; but a slow one is not waited for.
+            with self._news.expected(_AGAIN_SECONDS):
+                for folder in due:
+                    await asyncio.wait([self._scan_soon(folder)], timeout=_TURN_SECONDS)
             await wait_for(self._sweep_now, _SWEEP_SECONDS)
 
     async def watch(self) -> None:
@@ -103,17 +113,26 @@ class Scanner:
                 home.db.remember("config_problem", problem)
                 if problem:
                     outbox.post(home.db, Message.of(f"⚠️ {problem}"))
-        folders = home.folders()
+        if time.monotonic() - self._swept_at > _FULL_SWEEP_SECONDS:
+            self._swept_at, self._swept = time.monotonic(), {}
         watched: dict[Path, Folder | None] = {home.path: None, brief_files.directory(home): None}
-        for folder in folders:
-            watched |= dict.fromkeys(_directories(folder), folder)
-        return folders, watched
+        due = []
+        for folder in home.folders():
+            directories = _directories(folder)
+            watched |= dict.fromkeys(directories, folder)
+            look = folder.project.policy, *(files.stamp(f"{folder.path}/{name}") for name in _SWEPT_NAMES)
+            # What lies in a feature's directories can fall due by the clock alone.
+            if look != self._swept.get(folder.id) or len(directories) > 1:
+                self._swept[folder.id] = look
+                due.append(folder)
+        return due, watched
 
-    def _scan_soon(self, folder: Folder) -> None:
+    def _scan_soon(self, folder: Folder) -> asyncio.Task[None]:
         """Each folder has a task of its own, so that a slow one holds up no other."""
         self._dirty.setdefault(folder.id, asyncio.Event()).set()
         if folder.id not in self._scans:
             self._scans[folder.id] = asyncio.create_task(self._scan_until_settled(folder.id))
+        return self._scans[folder.id]
 
     async def _scan_until_settled(self, folder_id: int) -> None:
         dirty = self._dirty[folder_id]

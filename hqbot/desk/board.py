@@ -3,12 +3,15 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import get_args
 
-from hqbot.asks import items, ledger, reading
+from hqbot.asks import items, ledger, questions
 from hqbot.asks.ledger import Ask
+from hqbot.asks.reading import Reading
 from hqbot.desk.features import FEATURES
+from hqbot.documents.acceptance import Check
 from hqbot.documents.message import shortened
 from hqbot.errors import HqError
 from hqbot.gate import in_force, results
@@ -64,8 +67,9 @@ def rows(home: Home, since: float | None = None) -> list[Row]:
     """Incidents are counted from `since`, by default a day ago."""
     since = since or time.time() - DAY
     folders: dict[int, list[Folder]] = defaultdict(list)
+    readings = {}
     for folder in home.folders():
-        scan(folder, "wait")
+        readings[folder.id] = questions.sync(folder, "wait"), in_force.sync(folder)
         folders[folder.project.id].append(folder)
     waiting = _by_project(ask for ask in open_asks(home) if ask.kind != items.BLOCKER)
     held = "a.id IN (SELECT ask_id FROM items WHERE missing_since IS NULL)"
@@ -73,8 +77,9 @@ def rows(home: Home, since: float | None = None) -> list[Row]:
     incidents, live = _incidents(home, since), [session for session in sessions.recent(home.db) if session.is_alive]
     board = []
     for project_id, (main, *worktrees) in folders.items():
-        known, checks = reading.last(main), standings(main)
-        attention = [*_attention(main, checks), *incidents[project_id]]
+        known, declared = readings[main.id]
+        checks = standings(main, declared.checks)
+        attention = [*_attention(main, known, declared.problems, checks), *incidents[project_id]]
         attention += [f"{folder.path.name}: {line}" for folder in worktrees for line in _feature_lines(folder)]
         ids = {folder.id for folder in folders[project_id]}
         agents = [_agent(session, waiting[project_id]) for session in live if session.folder_id in ids]
@@ -93,15 +98,13 @@ def rows(home: Home, since: float | None = None) -> list[Row]:
     return board
 
 
-def standings(folder: Folder) -> list[Standing]:
-    checks = in_force.last(folder).checks
-    latest = results.standing(folder, checks, None)
-    if not any(one.result for one in latest):
-        return latest
-    try:
-        return results.standing(folder, checks, folder.snapshots.take())
-    except HqError:
-        return latest
+def standings(folder: Folder, checks: Sequence[Check]) -> list[Standing]:
+    """A folder whose checks have never run is spared the snapshot."""
+    snapshot = None
+    if folder.db.value("SELECT 1 FROM results WHERE folder_id = ? LIMIT 1", folder.id):
+        with suppress(HqError):
+            snapshot = folder.snapshots.take()
+    return results.standing(folder, checks, snapshot)
 
 
 def tally(checks: Sequence[Standing]) -> str:
@@ -138,8 +141,8 @@ def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
     return t(f"board.agent_{state}", client=session.client_name)
 
 
-def _attention(folder: Folder, checks: Sequence[Standing]) -> Iterator[str]:
-    known, now = reading.last(folder), time.time()
+def _attention(folder: Folder, known: Reading, problems: list[str], checks: Sequence[Standing]) -> Iterator[str]:
+    now = time.time()
     if (until := pauses.paused_until(folder.home, folder.project)) is not None:
         yield (
             t("board.paused_until", time=f"{folder.home.settings.local(until):%m-%d %H:%M}")
@@ -148,7 +151,7 @@ def _attention(folder: Folder, checks: Sequence[Standing]) -> Iterator[str]:
         )
     if known.problem:
         yield known.problem
-    yield from in_force.last(folder).problems
+    yield from problems
     groups = {
         "failed": [one for one in checks if one.result and one.result.state == "failed"],
         "not_run": [one for one in checks if one.result and one.result.state == "not_run"],

@@ -8,6 +8,7 @@ from hqbot.asks.ledger import COMMENT, Answer, Ask
 from hqbot.desk import board
 from hqbot.desk.features import KINDS
 from hqbot.documents.message import Block, Button, Message, shortened
+from hqbot.gate import in_force
 from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
 
@@ -63,7 +64,9 @@ def _context(folder: Folder, kind: Kind, ask: Ask) -> list[Block]:
         lines.append(t("cards.snoozed", time=f"{folder.home.settings.local(ask.snoozed_until):%H:%M}"))
     if kind.shows_standing:
         summary = shortened(reading.last(folder).summary, _SUMMARY_CHARACTERS)
-        lines.append(" · ".join(filter(None, [summary, board.tally(board.standings(folder))])))
+        lines.append(
+            " · ".join(filter(None, [summary, board.tally(board.standings(folder, in_force.last(folder).checks))]))
+        )
     return [Block(line) for line in lines]
 
 

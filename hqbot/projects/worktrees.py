@@ -1,8 +1,12 @@
-"""Where a folder lies in git's checkouts, learned from files alone because the hook waits for it."""
+"""Where a folder lies in git's checkouts, learned from files alone because the hook waits for it.
+
+Folders are given with their links resolved.
+"""
 
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -19,19 +23,26 @@ class Checkout:
 
 def checkout_at(root: Path) -> Checkout | None:
     """The checkout whose top is exactly this folder."""
-    git_dir = root / ".git"
-    if os.path.isfile(git_dir):
-        git_dir = _resolved(root / _text(git_dir).removeprefix("gitdir: "))
-    if not os.path.isfile(f"{git_dir}/HEAD"):
+    dot_git = os.path.join(root, ".git")
+    if os.path.isdir(f"{dot_git}/objects") and os.path.isfile(f"{dot_git}/HEAD"):
+        return _plain_checkout(root)
+    if not os.path.isfile(dot_git):
         return None
+    git_dir = _resolved(root / _text(root / ".git").removeprefix("gitdir: "))
     shared = _text(git_dir / "commondir")
     common_dir = _resolved(git_dir / shared) if shared else git_dir
-    return Checkout(root, git_dir, common_dir) if os.path.isdir(f"{common_dir}/objects") else None
+    is_whole = os.path.isfile(f"{git_dir}/HEAD") and os.path.isdir(f"{common_dir}/objects")
+    return Checkout(root, git_dir, common_dir) if is_whole else None
+
+
+@lru_cache(maxsize=1024)
+def _plain_checkout(root: Path) -> Checkout:
+    """Building the paths costs more than the file system calls, and the board asks for every project."""
+    return Checkout(root, root / ".git", root / ".git")
 
 
 def checkout_of(folder: Path) -> Checkout | None:
-    folder = _resolved(folder)
-    return next(filter(None, map(checkout_at, (folder, *folder.parents))), None)
+    return checkout_at(folder) or next(filter(None, map(checkout_at, folder.parents)), None)
 
 
 def checkout_root(folder: Path) -> Path | None:
@@ -42,12 +53,12 @@ def checkout_root(folder: Path) -> Path | None:
 def linked(root: Path) -> list[Path]:
     """The folder's existing counterparts in the repository's other worktrees."""
     checkout = checkout_of(root)
-    if checkout is None:
+    if checkout is None or not os.path.isdir(f"{checkout.common_dir}/worktrees"):
         return []
     records = sorted(checkout.common_dir.glob("worktrees/*/gitdir"))
     tops = [_main_root(checkout), *(_resolved(record.parent / _text(record)).parent for record in records)]
     others = (checkout_at(top) for top in tops if top and top != checkout.root)
-    inside = _resolved(root).relative_to(checkout.root)
+    inside = root.relative_to(checkout.root)
     # A worktree that was deleted by hand leaves its record, and another repository may have taken its place.
     folders = (other.root / inside for other in others if other and other.common_dir == checkout.common_dir)
     return [folder for folder in folders if os.path.isdir(folder)]
@@ -59,7 +70,7 @@ def main_counterpart(folder: Path) -> Path | None:
     if checkout is None or not checkout.is_linked:
         return None
     main = _main_root(checkout)
-    return main / _resolved(folder).relative_to(checkout.root) if main else None
+    return main / folder.relative_to(checkout.root) if main else None
 
 
 def born_at(folder: Path) -> float:

@@ -29,7 +29,7 @@ class Store:
         self._saved = path / f"scan-{__version__}"
         self._saved_stamp = ""
         self._unsaved_share = 0.0
-        self._recent = path / "recent"
+        self._recent, self._lock = path / "recent", path / "lock"
         self._scan: Scan | None = None
 
     @contextmanager
@@ -38,7 +38,7 @@ class Store:
             if not self._recent.is_dir():
                 self._path.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._recent.mkdir(exist_ok=True)
-            with files.locked(self._path / "lock"):
+            with files.locked(self._lock):
                 yield
         except OSError as error:
             raise HqError(t("snapshots.store_failed", name=self._scope.folder.name, cause=error.strerror)) from error
