@@ -45,6 +45,13 @@ class Kind:
         """The choice that free text makes, if the ask takes any."""
         return Choice(COMMENT, t("asks.comment"), t("asks.commented"))
 
+    def reply_hint(self, ask: Ask) -> str:
+        """Says on the card what a reply does."""
+        comment = self.comment(ask)
+        if comment and comment.label != t("asks.comment"):
+            return t("asks.reply_counts_as", label=comment.label)
+        return t("asks.reply_comments")
+
     def buttons(self, folder: Folder, ask: Ask) -> list[Button]:
         """Buttons that answer nothing: chat commands, or `button(ask, name, …)` for `act`."""
         return []

@@ -1,6 +1,5 @@
 """away and say."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -24,6 +23,3 @@ def say(context: typer.Context, project: str, text: list[str]) -> None:
     term = terminal.of(context)
     term.require_owner()
     term.say(instruction.say(term.home, project, " ".join(text), via="terminal", key=term.key))
-
-
-COMMANDS: dict[Callable[..., None], str] = {away: t("relay.help_away"), say: t("relay.help_say")}

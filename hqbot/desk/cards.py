@@ -12,7 +12,7 @@ from hqbot.gate import in_force
 from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
 
-_SUMMARY_CHARACTERS = 160
+_SUMMARY_CHARACTERS, _LABEL_CHARACTERS = 160, 30
 
 
 def draw(home: Home, ask: Ask, *, in_chat: bool = True) -> Message:
@@ -72,10 +72,12 @@ def _context(folder: Folder, kind: Kind, ask: Ask) -> list[Block]:
 
 def _hint(folder: Folder, kind: Kind, ask: Ask) -> list[Block]:
     """Telegram forgets a tap that the bot does not fetch in time, but keeps typed text for a day."""
-    hints = [t("cards.hint_reply")] if kind.comment(ask) else []
-    names = [choice.name for choice in kind.choices(folder, ask)]
-    if names:
-        hints.append(t("cards.hint_typed", command=f"/{'ok' if 'ok' in names else names[0]}_{ask.token}"))
+    hints = [kind.reply_hint(ask)] if kind.comment(ask) else []
+    if choices := kind.choices(folder, ask):
+        typed = next((choice for choice in choices if choice.name == "ok"), choices[0])
+        # Among several buttons, the tap that got lost may have been on another.
+        key = "cards.hint_typed" if len(choices) == 1 else "cards.hint_typed_as"
+        hints.append(t(key, command=f"/{typed.name}_{ask.token}", label=shortened(typed.label, _LABEL_CHARACTERS)))
     return [Block(" · ".join(hints), "commands")] if hints else []
 
 

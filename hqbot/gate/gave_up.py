@@ -27,6 +27,9 @@ class GaveUp(Kind):
     def comment(self, ask: Ask) -> Choice:
         return Choice(COMMENT, t("gate.instruct"), t("gate.instructed"))
 
+    def reply_hint(self, ask: Ask) -> str:
+        return t("asks.reply_instructs")
+
     def buttons(self, folder: Folder, ask: Ask) -> list[Button]:
         return check_buttons(folder, "quick", has_failed=ask.data["has_failed"]) if ask.state == "open" else []
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from hqbot import files
+from hqbot import files, limits
 from hqbot.asks import items, mail, questions, reading
 from hqbot.documents import decisions
 from hqbot.documents.message import shortened
 from hqbot.errors import HqError
+from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Scene
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -22,6 +23,19 @@ def brief(scene: Scene) -> Iterator[Finding]:
             yield Finding("say", part(scene.folder))
         except HqError as error:
             yield Finding("say", str(error))
+
+
+def guard_letters(scene: Scene) -> tuple[()]:
+    """The model reads a briefing only in its first turn. A session that is closed before one gives its letters back."""
+    moment, session = scene.event.moment, scene.session
+    carried = session.notes.pop("briefing", [])
+    if moment is Moment.SESSION_START:
+        unread = mail.unread(scene.folder, session.id, at_turn_start=True)
+        _, letters = mail.compose(unread, limits.AGENT_CONTEXT_BYTES)
+        session.notes["briefing"] = [[letter.id, letter.text] for letter in letters] + carried
+    elif moment is Moment.SESSION_END and carried:
+        mail.put_back(scene.folder.db, dict(carried))
+    return ()
 
 
 def _status(folder: Folder) -> str:

@@ -39,6 +39,9 @@ class MultipleChoice(Kind):
     def comment(self, ask: Ask) -> Choice:
         return Choice(COMMENT, t("relay.other_answer"), t("cards.answered"))
 
+    def reply_hint(self, ask: Ask) -> str:
+        return t("relay.reply_answers")
+
     def buttons(self, folder: Folder, ask: Ask) -> list[Button]:
         return [
             button(ask, f"tick{index}", f"{'☑' if index in ask.data['picked'] else '☐'} {label}")

@@ -5,6 +5,7 @@ from hqbot.projects.home import Home
 from hqbot.relay import away, briefing, finished, holding, instruction, waking
 
 _BETWEEN_TURNS = (Moment.PROMPT, Moment.STOP, Moment.INTERRUPTED, Moment.SESSION_END)
+_SHOW_A_FIRST_TURN = (Moment.SESSION_START, Moment.PROMPT, Moment.STOP, Moment.SESSION_END)
 
 
 def _start(home: Home) -> None:
@@ -22,6 +23,7 @@ def _tick(home: Home) -> None:
 FEATURE = Feature(
     rules=[
         Rule("briefing", (Moment.SESSION_START,), briefing.brief, ignores_pause=True),
+        Rule("briefing", _SHOW_A_FIRST_TURN, briefing.guard_letters, ignores_pause=True),
         Rule("wake", (Moment.WAKE, *_BETWEEN_TURNS), waking.follow, ignores_pause=True),
         Rule("permission", (Moment.PERMISSION,), holding.hold, ignores_pause=True),
         Rule("permission", (Moment.AFTER_TOOL, *_BETWEEN_TURNS), holding.release, ignores_pause=True),

@@ -32,6 +32,9 @@ class Finished(Kind):
     def comment(self, ask: Ask) -> Choice:
         return Choice(COMMENT, t("gate.instruct"), t("gate.instructed"))
 
+    def reply_hint(self, ask: Ask) -> str:
+        return t("asks.reply_instructs")
+
     def tell(self, ask: Ask, answer: Answer) -> str:
         return t("relay.tell_instruction", text=answer.text) if answer.text else t("relay.tell_go_on")
 

@@ -13,6 +13,7 @@ from hqbot.gate.rule import Finding, Scene
 from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
 from hqbot.relay import away, choice, permission
+from hqbot.relay.dialog import Dialog
 from hqbot.store import outbox
 from hqbot.store.database import Database
 
@@ -34,9 +35,7 @@ def hold(scene: Scene) -> Iterator[Finding]:
 def release(scene: Scene) -> tuple[()]:
     """Claude does not tell the hook of an answer at the terminal. It shows in what the session does next."""
     event = scene.event
-    for held in _holds.copy():
-        if held.event.session != event.session:
-            continue
+    for held in _of_session(event.session):
         if event.tool:
             if _identity(event.tool) == _identity(held.tool):
                 held.overtake(t("relay.at_terminal"))
@@ -62,11 +61,12 @@ class _Hold:
         self._folder, self._db, self._since = scene.folder, scene.folder.db, time.time()
         self._client = scene.session.client_name
         self._verdict: Verdict | None = None
-        for earlier in _holds.copy():
-            if earlier._verdict and (earlier.event.session, _identity(earlier.tool)) == (
-                self.event.session,
-                _identity(tool),
-            ):
+        self._dialog = Dialog(self.event) if _shows_dialog(self.event) and not self.event.is_subagent else None
+        for earlier in _of_session(self.event.session):
+            earlier.lapse()
+            if earlier._verdict is None:
+                earlier._dialog = self._dialog = None  # Claude's record does not say which of two was answered
+            elif _identity(earlier.tool) == _identity(tool):
                 _holds.discard(earlier)  # if this one runs, that says nothing about the one denied before
         _holds.add(self)
 
@@ -88,6 +88,8 @@ class _Hold:
             return
         if not self.event.is_awaited():
             self.end("withdrawn", t("relay.not_waiting"))
+        elif (dialog := self._dialog) and dialog.has_closed():
+            self.end("withdrawn", t("relay.at_terminal"))
         elif time.time() - self._since >= LONGEST_WAIT_SECONDS:
             self.end("expired", t("relay.timed_out", minutes=LONGEST_WAIT_SECONDS // 60))
         elif not _shows_dialog(self.event) and not away.is_on(self._folder.home):
@@ -114,7 +116,7 @@ class _Hold:
             kind, described = choice.MultipleChoice.name, choice.describe(self._client, self.tool)
         else:
             kind = permission.Permission.name
-            described = [permission.describe(self._folder, self._client, self.tool, self.event.cwd)]
+            described = [permission.describe(self._folder, self._client, self.tool, self.event)]
         until = {"until": self._since + LONGEST_WAIT_SECONDS}
         with self._db.transaction():
             if self._verdict is None:
@@ -133,16 +135,20 @@ class _Hold:
             elif "open" not in states and self._verdict is None:
                 asks = [ledger.annotate(self._db, ask_id, handed=True) for ask_id in self.ask_ids]
                 answers = [ledger.answers(self._db, ask)[-1] for ask in asks]
-                is_choice = self.tool.name == choice.TOOL
-                self._verdict = choice.verdict(self.tool, answers) if is_choice else permission.verdict(answers[0])
+                verdict = choice.verdict if self.tool.name == choice.TOOL else permission.verdict
+                self._verdict = verdict(self.tool, answers)
                 # A denial is watched until the turn ends: the terminal may have allowed the tool just before.
                 if self._verdict.allows or not _shows_dialog(self.event):
                     _holds.discard(self)
 
 
+def _of_session(session_id: str) -> list[_Hold]:
+    return [held for held in _holds.copy() if held.event.session == session_id]
+
+
 def _lapse(folder: Folder, ask: Ask) -> None:
-    for held in _holds.copy():
-        if held.event.session == ask.session and ask.id in held.ask_ids:
+    for held in _of_session(ask.session):
+        if ask.id in held.ask_ids:
             held.lapse()
 
 

@@ -1,5 +1,6 @@
 """`say`: an ask that is answered from the start, so it has an answer's card, Undo and delivery."""
 
+from hqbot import limits
 from hqbot.asks import answering, ledger, mail
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import COMMENT, Answer, Ask, Via
@@ -9,9 +10,6 @@ from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
 from hqbot.store import outbox
-
-# It stands in no file, so it must fit into a hook's answer whole.
-MOST_BYTES = 9000
 
 
 class Instruction(Kind):
@@ -32,8 +30,8 @@ def say(home: Home, name: str, text: str, *, via: Via, key: str) -> str:
     """Returns when it will arrive. In the chat, its card says so too."""
     if not (text := clean_comment(text)):
         raise HqError(t("relay.say_empty"))
-    if mail.size(text) > MOST_BYTES:
-        raise HqError(t("relay.say_long", limit=MOST_BYTES, chinese=MOST_BYTES // 3))
+    if len(text) > limits.COMMENT_CHARACTERS:
+        raise HqError(t("relay.say_long", limit=limits.COMMENT_CHARACTERS))
     project = home.registry.named(name)
     wakeable = mail.sleepers(home.db)
     live = (session for session in sessions.recent(home.db, project.id) if session.is_alive)

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import COMMENT, Answer, Ask
 from hqbot.documents.message import Attachment, Block, shortened
-from hqbot.gate.event import Tool, Verdict
+from hqbot.gate.event import Event, Tool, Verdict
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.redact import MASK, redact
@@ -31,7 +31,7 @@ class Permission(Kind):
         blocks = [Block(text, "code") if _fits(text) else Block(t("relay.attached", n=len(text)))]
         blocks += [Block(note) for note in ask.data["notes"]]
         if ask.state == "open":
-            blocks.append(Block(t("relay.reply_denies", time=f"{folder.home.settings.local(ask.data['until']):%H:%M}")))
+            blocks.append(Block(t("relay.open_until", time=f"{folder.home.settings.local(ask.data['until']):%H:%M}")))
         return blocks
 
     def attachments(self, folder: Folder, ask: Ask) -> list[Attachment]:
@@ -47,16 +47,21 @@ class Permission(Kind):
     def comment(self, ask: Ask) -> Choice:
         return Choice(COMMENT, t("relay.deny_why"), t("relay.denied"))
 
+    def reply_hint(self, ask: Ask) -> str:
+        return t("relay.reply_denies")
 
-def verdict(answer: Answer) -> Verdict:
+
+def verdict(tool: Tool, answers: Sequence[Answer]) -> Verdict:
+    [answer] = answers
     if answer.choice == _ALLOW:
-        return Verdict(allows=True)
+        # Claude ignores the approval of a plan unless the plan comes back with it.
+        return Verdict(allows=True, tool_input=tool.input if tool.name == "ExitPlanMode" else None)
     return Verdict(refusal=t("relay.tell_denied_why", text=answer.text) if answer.text else t("relay.tell_denied"))
 
 
-def describe(folder: Folder, client: str, tool: Tool, cwd: Path) -> tuple[str, dict[str, Any]]:
+def describe(folder: Folder, client: str, tool: Tool, event: Event) -> tuple[str, dict[str, Any]]:
     """The ask's title and data. Secrets are masked first: a cut or a diff's signs would hide them from the redactor."""
-    arguments, notes = dict(tool.input), []
+    arguments, notes, cwd = dict(tool.input), [], event.cwd
     description = str(arguments.pop("description", "")) if tool.command or tool.paths else ""
     if tool.command:
         title = t("relay.wants_run", client=client, what=shortened(redact(tool.command), _TITLE_CHARACTERS))
@@ -65,11 +70,15 @@ def describe(folder: Folder, client: str, tool: Tool, cwd: Path) -> tuple[str, d
         title = t("relay.wants_edit", client=client, what=shortened(names, _TITLE_CHARACTERS))
         if "file_path" in arguments:
             arguments["file_path"] = _named(folder, tool.paths[0])
+        outside = (path for path in map(Path.resolve, tool.paths) if not path.is_relative_to(folder.path))
+        notes += [t("relay.outside", path=path) for path in dict.fromkeys(outside)]
         if "content" in arguments and tool.paths[0].exists():
             notes.append(t("relay.replaces_file"))
     else:
         title = t("relay.wants_use", client=client, what=tool.name)
-    if cwd.resolve() != folder.path or not folder.is_main:
+    if tool.command and event.client == "codex":  # it keeps a command's workdir from its hooks
+        notes.append(t("relay.folder_unknown", client=client))
+    elif cwd.resolve() != folder.path or not folder.is_main:
         notes.append(t("relay.runs_in", path=_named(folder, cwd) if folder.is_main else cwd))
     if description:
         notes.append(t("relay.its_reason", text=shortened(redact(description), _DESCRIPTION_CHARACTERS)))

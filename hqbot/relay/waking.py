@@ -72,7 +72,7 @@ def _due(home: Home, session_id: str) -> list[Letter]:
         return []
     visits = sessions.by_id(home.db, session_id)
     # Claude's two Stop hooks start together, and the gate's may yet send it back to work.
-    if not visits or any(visit.phase != "idle" for visit in visits):
+    if {visit.phase for visit in visits} - {"ended"} != {"idle"}:
         return []
     due: dict[int, Letter] = {}
     for folder in filter(None, (home.folder_by_id(visit.folder_id) for visit in visits)):
@@ -96,9 +96,10 @@ def tend(home: Home) -> None:
         is_alive = any(visit.is_alive and home.folder_by_id(visit.folder_id) for visit in visits)
         if not is_alive or time.time() > means.get("starts_by", math.inf):
             _replace(home, session_id, means, None)
-        elif set(means) == {"env"} and _due(home, session_id):
+        elif set(means) == {"env"} and (due := _due(home, session_id)):
             queued = means | {"starts_by": time.time() + _QUEUE_SECONDS}
             if _replace(home, session_id, means, queued):
+                mail.readdress(home.db, due, session_id)  # a turn that missed them would be woken again and again
                 threading.Thread(target=_queue, args=(home, session_id, queued), daemon=True).start()
 
 

@@ -131,7 +131,7 @@ def render(name: str, verdict: Verdict) -> Reply:
         if verdict.refusal:
             specific["decision"] = {"behavior": "deny", "message": verdict.refusal}
         elif verdict.allows:
-            updated = {"updatedInput": verdict.tool_input} if verdict.tool_input else {}
+            updated = {} if verdict.tool_input is None else {"updatedInput": verdict.tool_input}
             specific["decision"] = {"behavior": "allow", **updated}
     elif verdict.refusal and name == "PreToolUse":
         specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}

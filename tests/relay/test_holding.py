@@ -1,3 +1,6 @@
+import json
+import time
+
 import pytest
 
 from hqbot.desk import answers
@@ -90,6 +93,55 @@ def test_a_denial_that_the_terminal_beat_is_not_left_standing_but_a_retry_change
 
     assert relay.card(1).text.startswith("🚫 Denied")
     assert "Answered at the terminal" in relay.card(2).text
+
+
+def note_status(relay, agent, status):
+    """As Claude does."""
+    relay.wait(1)
+    record = relay.root / "user" / ".claude" / "sessions" / "7.json"
+    record.parent.mkdir(parents=True, exist_ok=True)
+    record.write_text(json.dumps({"sessionId": agent.session, "status": status, "statusUpdatedAt": time.time() * 1000}))
+
+
+def test_a_dialog_that_claude_has_closed_sends_no_card_and_takes_no_tap(relay):
+    agent = relay.project().in_turn(CLAUDE_PID="7")
+    note_status(relay, agent, "waiting")
+    slow = relay.request(agent)
+    note_status(relay, agent, "busy")
+    relay.wait(30)
+    assert slow.has_passed
+    assert relay.open_asks("permission") == []
+
+    relay.away()
+    refused = relay.request(agent)
+    note_status(relay, agent, "waiting")
+    assert refused.is_held
+    note_status(relay, agent, "waiting")  # for the next dialog
+    with pytest.raises(answers.Outdated):
+        relay.press("ok")
+    assert "Answered at the terminal" in relay.card().text
+
+
+def test_claudes_record_withdraws_nothing_where_it_may_be_of_another_dialog(relay):
+    relay.away()
+    agent = relay.project().in_turn(CLAUDE_PID="7")
+    note_status(relay, agent, "waiting")
+    relay.wait(10)
+    late = relay.request(agent)
+    note_status(relay, agent, "waiting")
+    assert late.is_held
+
+    parallel = relay.request(agent, tool_input=LS)
+    note_status(relay, agent, "busy")
+    assert late.is_held
+    assert parallel.is_held
+
+
+def test_a_plan_is_handed_back_with_its_approval(relay):
+    relay.away()
+    hook = relay.request(relay.project().in_turn(), tool_name="ExitPlanMode", tool_input={})
+    relay.press("ok")
+    assert hook.decision == {"behavior": "allow", "updatedInput": {}}
 
 
 def test_a_tap_after_the_hook_has_gone_is_refused(relay):

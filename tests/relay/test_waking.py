@@ -3,7 +3,6 @@ import json
 import pytest
 
 from hqbot.asks import mail
-from hqbot.errors import HqError
 from hqbot.relay import instruction
 from tests.relay.inhibitors import stand_in
 from tests.rigs.gate import GatedAgent
@@ -153,11 +152,39 @@ def test_an_undo_that_crosses_its_letter_is_told_too(relay):
     assert "taken this back" in agent.prompt()
 
 
-def test_the_longest_instruction_arrives_whole_and_a_longer_or_empty_one_is_refused(relay):
-    agent, longest = relay.project().agent("codex"), "好" * (instruction.MOST_BYTES // 3)
-    for text in (" ", longest + "!"):
-        with pytest.raises(HqError):
-            instruction.say(relay.home, "demo", text, via="terminal", key="refused")
-    instruction.say(relay.home, "demo", longest, via="terminal", key="sent")
+def test_a_new_session_does_not_take_the_answer_that_is_about_to_wake_the_asker(relay):
+    agent = idle_after_asking(relay)
+    hook, newcomer = relay.wake_hook(agent), agent.project.agent()
+    relay.press("ok")
+    assert "approved" not in newcomer.begin() + newcomer.prompt()
+    relay.wait(5)
+    assert "approved" in hook.poll().err
 
-    assert longest in agent.begin() + agent.prompt()
+
+def test_a_session_that_has_moved_to_another_project_is_woken_once_and_told_there(relay):
+    path = stand_in(relay.root, "codex", "exit 0")
+    agent = idle_after_asking(relay, "codex", PATH=path)
+    agent.cwd = relay.project("other").path
+    agent.prompt()
+    agent.stop()
+    relay.press("ok", "demo#1")
+    mail.send(agent.project.folder, "A task is ready.")
+    relay.wait(5)
+
+    told = agent.prompt()
+    assert "approved" in told
+    assert "A task is ready." in told
+
+
+def test_a_resumed_session_is_woken_although_it_has_not_returned_to_every_folder(relay):
+    agent = idle_after_asking(relay)
+    agent.cwd = agent.project.worktree("twin").path
+    agent.prompt()
+    agent.hook("session_end")
+    agent.cwd = agent.project.path
+    agent.prompt()
+    agent.stop()
+    hook = relay.wake_hook(agent)
+    relay.press("ok")
+    relay.wait(5)
+    assert "approved" in hook.poll().err

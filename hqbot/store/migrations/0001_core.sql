@@ -94,7 +94,8 @@ CREATE TABLE mail (
     answer_id INTEGER REFERENCES answers,
     text TEXT NOT NULL,
     at REAL NOT NULL,
-    told_at REAL
+    told_at REAL,
+    same_client INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX mail_unread ON mail (folder_id) WHERE told_at IS NULL;
 CREATE INDEX mail_by_ask ON mail (ask_id);
