@@ -1,6 +1,5 @@
 """task: where each task stands, and the owner's decisions on it."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -91,6 +90,3 @@ def _decide(term: Terminal, folder: Folder, action: str, text: str) -> None:
         raise HqError(t("task_cards.nothing_to_approve"))
     else:
         owner.command(folder, action, text, term.key)
-
-
-COMMANDS: dict[Callable[..., None], str] = {task: t("task_cards.help")}

@@ -20,6 +20,7 @@ GUARDS = (
     *("edit_scope_guard", "command_guard", "dependency_probe", "test_trigger", "self_review_pump"),
     *("progress_heartbeat", "evidence_check", "delivery_signoff"),
 )
+_NEED_NO_TASK = ("context_injector", "edit_scope_guard", "command_guard", "evidence_check")
 
 
 class Policy(BaseModel, frozen=True):
@@ -70,6 +71,7 @@ def parse(text: str) -> Config:
     for table, project in enumerate(data.get("projects", ())):
         _refuse_typos(text, project, Policy.model_fields, table)
         _refuse_typos(text, project.get("guards", {}), GUARDS, table, likeness=0)
+        _refuse_idle_guards(text, config.projects[table], table)
     return config
 
 
@@ -93,6 +95,13 @@ def _refuse_typos(
             raise HqError(t(f"config.belongs_{_PLACES[key]}", line=_line(text, key, table), key=key))
         if key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, likeness)):
             raise HqError(t("config.typo", line=_line(text, key, table), key=key, meant=meant[0]))
+
+
+def _refuse_idle_guards(text: str, policy: Policy, table: int) -> None:
+    """The owner would count on a guard that has no task to judge."""
+    for key, mode in policy.guards.items():
+        if policy.level != "tasks" and mode != "off" and key not in _NEED_NO_TASK:
+            raise HqError(t("config.needs_tasks", line=_line(text, key, table), key=key, level=policy.level))
 
 
 def _line(text: str, key: str, table: int | None) -> int:

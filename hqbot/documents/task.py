@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hqbot.documents import task_sections
+from hqbot.documents.blocks import apply
 from hqbot.documents.inline import mask, unwrap
 
 _FIELDS = {
@@ -105,8 +106,9 @@ def is_none(answer: str) -> bool:
 
 
 def _tidy(text: str) -> str:
-    """One line; empty if it is only a placeholder."""
-    line = re.sub(r"[ \t]+", " ", unwrap(text)).strip()
+    """One line; empty if it is only a placeholder. Spaces within backticks are part of a command."""
+    line = unwrap(text).replace("\xa0", " ")
+    line = apply(line, [(*gap.span(), " ") for gap in re.finditer(r"[ \t]+", mask(line))]).strip()
     return "" if _UNFILLED.fullmatch(line) else line
 
 
@@ -123,7 +125,7 @@ def _fields(text: str, *names: str) -> dict[str, str]:
 
 def _command(text: str) -> str:
     spans = code_spans(text)
-    return _tidy(" && ".join(spans)) if spans else text
+    return " && ".join(filter(_tidy, spans)) if spans else text
 
 
 def _subtask(entry: str) -> Subtask:

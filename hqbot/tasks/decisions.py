@@ -87,7 +87,7 @@ class Goal(Decision):
             task.refused = ask.key
         else:
             task.locked = Intent(**ask.data["intent"])
-            events.record(folder.db, folder.id, "goal_locker", "override", ask.data["blocks"][-1]["text"], task.session)
+            events.record(folder.db, folder.id, "goal_locker", "override", ask.data["blocks"][1]["text"], task.session)
             line.declare_scope(folder, task)
             if task.stage in stages.VERIFIED:
                 line.move(folder, task, Move.REOPEN, t("task_cards.edited_since"))

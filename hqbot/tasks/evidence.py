@@ -33,11 +33,12 @@ def blocks(work: Work) -> list[Block]:
 def _cautions(work: Work) -> list[str]:
     present = task_file.commands(work.draft)
     dropped = [t("task_cards.dropped", command=command) for command in work.task.promised if command not in present]
+    same = [t("task_cards.same_code")] if work.task.unwanted == work.snapshot else []
     # A warning about code that has since changed no longer stands. One about the goal or the plan does.
     about_code = {*needs(Stage.EXECUTING), *needs(Stage.SELF_VERIFIED)} - set(needs(Stage.INTENT_LOCKED))
-    warned = {
-        one.guard: one.detail
+    warned = dict.fromkeys(
+        f"{one.guard}: {one.detail}"
         for one in tickets.of_task(work.folder.db, work.task)
         if one.outcome == "warn" and (one.guard not in about_code or one.content == work.snapshot)
-    }
-    return [f"⚠️ {text}" for text in (*dropped, *(f"{guard}: {detail}" for guard, detail in warned.items()))]
+    )
+    return [f"⚠️ {text}" for text in (*same, *dropped, *warned)]

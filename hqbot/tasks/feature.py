@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from hqbot.gate.feature import Feature
 from hqbot.locales import t
 from hqbot.projects.home import Folder
-from hqbot.tasks import decisions, hooks, line, owner, record, release, report, task_file
+from hqbot.tasks import decisions, hooks, line, outside, owner, record, release, report
 from hqbot.tasks.guards import peer_review
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.work import Work
@@ -15,7 +15,7 @@ def _scan(folder: Folder) -> bool:
         return False
     if policy.level != "tasks":
         line.move(folder, task, Move.END, t("task_cards.level_lowered"))
-    elif "peer_review" in task.lacks and peer_review.accepted(Work(folder, task, *task_file.read(folder))):
+    elif "peer_review" in task.lacks and peer_review.has_news(Work(folder, task, task.text)):
         owner.catch_up(folder)
     return False
 
@@ -25,6 +25,8 @@ def _snapshots(folder: Folder) -> Iterator[str]:
     task = record.latest(folder)
     if task and task.stage not in (Stage.ARCHIVED, Stage.ENDED):
         yield from (task.baseline, task.snapshot, task.frozen)
+    if since := outside.kept(folder).since:
+        yield since
 
 
 FEATURE = Feature(

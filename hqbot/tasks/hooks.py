@@ -1,7 +1,7 @@
 """The task line's part in each hook. It is worked out once, and each guard's rule hands its share to the engine."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from hqbot.documents.config import GUARDS as CONFIGURABLE
@@ -10,8 +10,9 @@ from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 from hqbot.projects.content.scope import Scope
-from hqbot.tasks import advance, claims, line, opening, record, stages, stopping, task_file
-from hqbot.tasks.guards import GUARDS, progress_heartbeat, test_trigger
+from hqbot.tasks import advance, claims, line, opening, outside, record, stages, stopping, task_file
+from hqbot.tasks.guards import GUARDS, context_injector, progress_heartbeat, test_trigger
+from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.voice import LINE_RULE, Voice
 from hqbot.tasks.work import Work, named
@@ -41,7 +42,7 @@ def _follow(scene: Scene, voice: Voice) -> None:
     if task and moment in _TURN_STARTS and task.stage not in stages.LINE[:6]:
         voice.report(task, with_lacks=False)
     if task is None or task.is_over:
-        _without_task(scene, voice, problem)
+        _without_task(scene, voice, task, text, problem)
     elif task.stage in stages.HALTED or task.is_releasing:
         if moment is Moment.BEFORE_TOOL and (not task.is_releasing or _edits_code(scene)):
             voice.block(LINE_RULE, t("tasks.releasing") if task.is_releasing else t("tasks.halted", reason=task.reason))
@@ -59,18 +60,21 @@ def _edits_code(scene: Scene) -> bool:
     )
 
 
-def _without_task(scene: Scene, voice: Voice, problem: str) -> None:
-    moment = scene.event.moment
-    if moment is Moment.BEFORE_TOOL and _edits_code(scene):
-        lead = t("tasks.no_task")
-    elif moment is Moment.STOP and (paths := stopping.changed_outside_tasks(scene)):
-        lead = t("tasks.unplanned", paths=named(paths))
-    else:
-        return
+def _without_task(scene: Scene, voice: Voice, last: Task | None, text: str, problem: str) -> None:
     modes = {name: GUARDS[name].mode(scene.policy) for name in ("intent_guard", "plan_validator")}
     guard = max(modes, key=lambda name: ("off", "warn", "enforce").index(modes[name]))
-    if modes[guard] == "enforce" or (modes[guard] == "warn" and voice.is_news("warned", scene.session.turn)):
-        voice.block(guard, "\n".join(filter(None, [lead, problem or t("tasks.write_one"), voice.template()])))
+    moment, lead = scene.event.moment, ""
+    if moment is Moment.BEFORE_TOOL and _edits_code(scene):
+        lead = t("tasks.no_task")
+    elif moment is Moment.STOP and scene.session.worked:
+        strays = outside.of_turn(scene, last)
+        lead = t("tasks.unplanned", paths=named(strays.contents)) if strays.contents else ""
+        if modes[guard] == "enforce":
+            outside.keep(scene, strays)
+    if lead and (modes[guard] == "enforce" or (modes[guard] == "warn" and voice.is_news("warned", scene.session.turn))):
+        over = opening.left_by(scene.folder, text, last)
+        advice = t("tasks.leftover", number=over.number) if over else problem or t("tasks.write_one")
+        voice.block(guard, "\n".join(filter(None, [lead, advice, voice.template()])))
 
 
 def _with_task(scene: Scene, voice: Voice, work: Work) -> None:
@@ -97,7 +101,7 @@ def _with_task(scene: Scene, voice: Voice, work: Work) -> None:
 
 def _report(voice: Voice, work: Work, *, runs_checks: bool) -> None:
     task = work.task
-    if task.stage not in stages.PLANNING:
+    if task.stage not in (*stages.PLANNING, Stage.SELF_VERIFIED):
         task.lacks = advance.holding(work, advance.lacks(work, ["goal_locker"]))
     is_running = runs_checks and task.stage is Stage.EXECUTING and work.draft.intent == task.locked
     if is_running and test_trigger.GUARD.mode(work.policy) != "off" and (stopped := test_trigger.stoppage(work)):
@@ -118,8 +122,15 @@ def _watch_progress(scene: Scene, voice: Voice, work: Work) -> None:
         voice.add(progress_heartbeat.NAME, Finding("warn", t("tasks.reminder", text=text)))
 
 
+def _context_alone(scene: Scene) -> Iterator[Finding]:
+    """Below the tasks level, where there is no briefing for it to be a part of."""
+    if scene.policy.level != "tasks" and (context := context_injector.briefing(scene.folder)):
+        yield Finding("say", context)
+
+
 _NAMES = [name for name in CONFIGURABLE if name in (*GUARDS, progress_heartbeat.NAME)]
 RULES = [
     *(Rule(name, _MOMENTS, partial(_share, name), "tasks") for name in (LINE_RULE, *_NAMES)),
+    Rule(context_injector.GUARD.name, (Moment.SESSION_START,), _context_alone, "tasks"),
     Rule("evidence_check", (Moment.AFTER_TOOL, Moment.STOP), claims.claims_are_proved, "tasks"),
 ]

@@ -50,6 +50,7 @@ def return_to(folder: Folder, task: Task, to: Stage, reason: str) -> None:
     task.left_at = stages.earlier(task.left_at, to)
     draft = task_file.parse(task.text)
     task.sent_back = {"reason": reason, "plan": task_file.plan(draft), "work": task_file.digest(task.snapshot, draft)}
+    task.unwanted = task.snapshot
     if to is not Stage.INTENT_LOCKED:
         del task.sent_back["plan"]
     move(folder, task, Move.RESUME, reason)
@@ -114,4 +115,6 @@ def archive(folder: Folder, task: Task) -> None:
     )
     task.retrospective = "\n".join(filter(None, [summary, task_file.parse(task.text).retrospective]))
     tickets.issue(folder, task, "retrospective", task.snapshot, detail=task.retrospective)
+    if asking.waiting(folder, [asking.GOAL]):  # the agent has stopped for an answer that will not come
+        mail.send(folder, t("tasks.tell_next"), session=task.session)
     move(folder, task, Move.FORWARD, held=tickets.held(folder.db, task, task.snapshot).keys())

@@ -13,6 +13,7 @@ from hqbot.store.database import Database, Row
 from hqbot.tasks.stages import OVER, Stage
 
 _ATTEMPTS = 5
+_IN_PROJECT = "folder_id IN (SELECT id FROM folders WHERE project_id = ?)"
 
 
 class Stale(Exception):
@@ -42,7 +43,9 @@ class Task:
     terms: str = ""  # the digest of what the approved plan binds
     promised: list[str] = field(default_factory=list)  # every check that an approved plan has had
     touched: list[str] = field(default_factory=list)  # paths that agents answer for
+    old_review: dict[str, str] = field(default_factory=dict)  # the last task's answers, if the file began with them
     sent_back: dict[str, str] = field(default_factory=dict)
+    unwanted: str = ""  # the code that the owner last sent back
     lacks: dict[str, list[str]] = field(default_factory=dict)
     evidence: list[dict[str, Any]] = field(default_factory=list)  # the review card's blocks
     halted_by: str = ""  # the guard that paused it, if one did
@@ -59,17 +62,15 @@ class Task:
         return self.history[-1][2]
 
 
-def create(folder: Folder, baseline: str, frozen: str, after: Task | None) -> Task:
+def create(folder: Folder, baseline: str, after: Task | None) -> Task:
     """`after` is the folder's latest task as the caller saw it."""
     db, now = folder.db, time.time()
     with db.transaction():
         if db.value("SELECT max(id) FROM tasks WHERE folder_id = ?", folder.id) != (after and after.id):
             raise Stale
-        count = db.value(
-            "SELECT count(*) FROM tasks JOIN folders f ON f.id = folder_id WHERE f.project_id = ?", folder.project.id
-        )
+        count = db.value(f"SELECT count(*) FROM tasks WHERE {_IN_PROJECT}", folder.project.id)
         task_id = db.insert("tasks", folder_id=folder.id, stage=Stage.HOLDING, version=0, state="")
-        task = Task(task_id, folder.id, Stage.HOLDING, 0, count + 1, baseline, frozen, frozen, now)
+        task = Task(task_id, folder.id, Stage.HOLDING, 0, count + 1, baseline, baseline, baseline, now)
         task.history.append((task.stage, now, ""))
         save(db, task)
     return task
@@ -111,7 +112,11 @@ def select(db: Database, where: str, *values: object) -> list[Task]:
 
 
 def of_project(folder: Folder) -> list[Task]:
-    return select(folder.db, "folder_id IN (SELECT id FROM folders WHERE project_id = ?)", folder.project.id)
+    return select(folder.db, _IN_PROJECT, folder.project.id)
+
+
+def with_goal(folder: Folder, goal: str) -> list[Task]:
+    return select(folder.db, f"{_IN_PROJECT} AND json_extract(state, '$.locked.goal') = ?", folder.project.id, goal)
 
 
 def _task(row: Row) -> Task:

@@ -8,8 +8,8 @@ from hqbot.gate import rule
 from hqbot.gate.guards import evidence
 from hqbot.gate.rule import Scene
 from hqbot.locales import t
-from hqbot.tasks import advance, asking, line, record, stages, task_file
-from hqbot.tasks.guards import GUARDS, progress_heartbeat
+from hqbot.tasks import advance, asking, line, stages, task_file
+from hqbot.tasks.guards import GUARDS, peer_review, progress_heartbeat
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.voice import Voice
 from hqbot.tasks.work import Work, named
@@ -27,13 +27,15 @@ def judge(scene: Scene, voice: Voice, work: Work) -> None:
             voice.block("plan_validator", t("tasks.unplanned", paths=named(sorted(early))))
             voice.block_on({name: texts for name, texts in task.lacks.items() if not GUARDS[name].comes_last})
         return
-    if not (own_paths and _has_worked(scene)) or _waits_for_owner(work):
+    # A task that has come back is its agent's to finish, even in a turn that changes nothing.
+    has_come_back = task.round > 0 and task.session == scene.session.id and voice.is_news("round", task.id, task.round)
+    if not (own_paths and (has_come_back or _has_worked(scene))) or _waits_for_owner(work):
         return
     is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
     if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):
         task.snapshot = work.snapshot
         line.move(folder, task, Move.FAIL, cause)
-    elif "peer_review" not in task.lacks or voice.is_news("peer_review", task.id, task.round):
+    elif not peer_review.is_awaited(work):
         voice.block_on(_unsaid(scene, task.lacks), t("tasks.unfinished", stage=task.stage))
 
 
@@ -54,16 +56,3 @@ def _has_worked(scene: Scene) -> bool:
 def _waits_for_owner(work: Work) -> bool:
     asks = [ask for kind in (items.QUESTION, items.BLOCKER) for ask in ledger.open_in(work.folder, kind)]
     return any(ask.revised_at > work.task.opened_at for ask in asks) or bool(asking.waiting(work.folder))
-
-
-def changed_outside_tasks(scene: Scene) -> list[str]:
-    """A task may have ended in mid-turn, and what it had changed by then was planned."""
-    paths, last, baseline = (
-        [change.path for change in scene.changes],
-        record.latest(scene.folder),
-        scene.session.baseline,
-    )
-    if paths and last and baseline and last.history[-1][1] > baseline.at:
-        since = {change.path for change in scene.folder.snapshots.changes(last.snapshot, scene.snapshot)}
-        return [path for path in paths if path in since]
-    return paths

@@ -36,8 +36,7 @@ def issue(folder: Folder, task: Task, guard: str, content: str, outcome: Outcome
     db = folder.db
     if held(db, task, content).get(guard) == outcome:
         return False
-    if outcome != "pass":
-        detail = t("tasks.ticket_off") if outcome == "off" else t("tasks.ticket_warn", lacks=detail)
+    detail = t("tasks.ticket_off") if outcome == "off" else detail
     row = {"task_id": task.id, "round": task.round, "guard": guard, "content": content, "detail": detail}
     db.insert("task_tickets", **row, outcome=outcome, at=time.time())
     shown = " · ".join(filter(None, [t("tasks.name", number=task.number), detail]))

@@ -48,6 +48,7 @@ class Voice:
     def brief(self) -> None:
         scene = self._scene
         scene.session.notes["task_briefed"] = True
+        scene.session.notes.pop("task_stage", None)  # a session also starts anew when its context has been compacted
         if context_injector.GUARD.mode(scene.policy) != "off":
             parts = t("tasks.briefing"), context_injector.briefing(scene.folder), self.template(again=True)
             self.say("\n".join(filter(None, parts)))

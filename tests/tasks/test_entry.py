@@ -6,7 +6,7 @@ from hqbot import locales
 from hqbot.desk.answers import Outdated
 from hqbot.gate import declared
 from hqbot.tasks.feature import FEATURE
-from tests.tasks.samples import CODE, task_text
+from tests.tasks.samples import CODE, REAL_TEST, task_text
 
 PUSH = "git push --force origin main"
 
@@ -46,6 +46,25 @@ def test_a_shell_write_ahead_of_the_plan_is_caught_at_the_stop_and_stays_on_the_
 
     assert shop.finish() == ""
     assert "app.py changed before the plan was approved" in shop.card().text
+
+
+def test_changes_that_the_gate_gave_up_on_fall_to_the_next_task_unless_undone(shop):
+    shop.agent.shell("mkdir tests; echo 'def test_it(): pass' > tests/test_it.py; touch undone.py")
+    assert [bool(shop.stop()) for _ in range(3)] == [True, True, False]
+    (shop.project.path / "undone.py").unlink()
+
+    shop.agent = shop.project.in_turn()
+    assert "test_it" in shop.finish()
+    shop.agent.write("tests/test_it.py", REAL_TEST)
+    assert shop.stop() == ""
+    assert "⚠️ plan_validator: tests/test_it.py changed before the plan" in shop.card().text
+    assert "2 files changed" in shop.card().text
+
+
+def test_a_compacted_session_is_told_the_stage_again_and_a_lost_file_is_handed_back(shop):
+    shop.plan()
+    assert "task 1 is at PLAN_APPROVED" in shop.agent.begin()
+    assert task_text() in shop.agent.shell("rm TASK.md") + "\n"
 
 
 def test_each_plan_guard_says_what_is_lacking(shop):
@@ -92,6 +111,9 @@ def test_the_owner_s_tap_is_for_the_plan_on_the_card(open_shop):
 
 def test_a_wider_scope_needs_the_owner(shop):
     shop.plan()
+    shop.plan(scope="- `tests/**`\n- `app.py`")
+    assert shop.asks() == []
+
     assert "the owner has been asked" in shop.plan(scope="- `**`")
     assert "+ Scope: **" in shop.card().text
     shop.agent.write("other.py", "")
@@ -137,6 +159,16 @@ def test_lowering_the_level_ends_the_task_and_its_scope(shop):
 
     assert shop.stage == "ENDED"
     assert shop.agent.write("other.py", "") == ""
+
+
+def test_context_injector_works_below_the_tasks_level_if_asked_to(shop):
+    shop.configure('protect = "LICENSE"', level="guards")
+    assert "Never edit" not in shop.project.agent().begin()
+
+    shop.configure('protect = "LICENSE"', 'guards.context_injector = "enforce"', level="guards")
+    told = shop.project.agent().begin()
+    assert "Never edit: LICENSE" in told
+    assert "## Goal" not in told
 
 
 def test_a_risky_command_slipped_in_beside_a_goal_change_is_not_approved(open_shop):

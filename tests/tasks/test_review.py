@@ -29,7 +29,7 @@ def test_the_file_that_a_task_leaves_behind_opens_no_new_one(shop):
     shop.finish()
     shop.answer("ok")
     assert "need a new TASK.md" in shop.agent.prompt()
-    assert "none is open" in shop.agent.write("app.py", "good = 3\n")
+    assert "still holds task 1" in shop.agent.write("app.py", "good = 3\n")
     shop.plan(finished=True, goal="Half rewritten.")
     assert shop.task.number == 1
 
@@ -37,8 +37,26 @@ def test_the_file_that_a_task_leaves_behind_opens_no_new_one(shop):
     shop.project.commit()
     assert "none is open" in type(shop.agent)(shop.project.worktree("twin"), "claude", {}).write("app.py", "")
 
-    shop.plan(goal="triple() triples.", plan="- Write it")
-    assert (shop.task.number, shop.stage) == (2, "PLAN_APPROVED")
+    second = {"goal": "triple() triples.", "plan": "- Write it"}
+    shop.plan(finished=True, **second)
+    assert "still the last task's" in shop.finish("good = 3\n", **second)
+    assert shop.finish("good = 3\n", **second, review="Changed: app.py\nTested: no\nUnverified: all") == ""
+    shop.answer("ok")
+
+    shop.project.git("checkout", "TASK.md")
+    shop.agent.prompt()
+    assert (shop.task.number, shop.stage) == (2, "ARCHIVED")
+
+
+def test_a_task_that_follows_in_the_same_turn_does_not_inherit_the_approved_diff(shop):
+    shop.plan(finished=True)
+    shop.agent.write("app.py", CODE)
+    assert "STATUS.md" in shop.agent.stop()
+    shop.answer("ok")
+
+    shop.plan(goal="It is tested.", plan="- Test it")
+
+    assert (shop.task.number, shop.task.baseline) == (2, shop.project.folder.snapshots.take())
 
 
 def test_any_later_edit_voids_the_review(shop):
@@ -60,8 +78,13 @@ def test_work_that_is_sent_back_does_not_return_unchanged(shop):
     shop.answer("comment", "Handle floats")
     assert shop.path()[-2:] == ["REJECTED", "EXECUTING"]
     assert "Handle floats" in shop.agent.prompt()
-    assert "neither the code nor TASK.md has changed" in shop.finish()
+    assert "neither the code nor TASK.md has changed" in shop.agent.stop()
+    assert shop.agent.stop() == ""
+    shop.agent.prompt()
+    assert shop.finish(title="Reworded") == ""
+    assert "The code is the same" in shop.card().text
     assert shop.finish(CODE + "# floats\n") == ""
+    assert "The code is the same" not in shop.card().text
 
     shop.answer("comment", "plan: use a table")
     assert shop.path()[-2:] == ["REJECTED", "INTENT_LOCKED"]
@@ -108,7 +131,7 @@ def test_the_next_task_s_file_waits_for_the_review_and_opens_after_it(shop):
 
     shop.answer("ok", ask=review)
     assert (shop.stage, shop.task.title, shop.asks()) == ("ARCHIVED", "Add double", [])
-    shop.agent.prompt()
+    assert "now opens the next one" in shop.agent.prompt()
     assert (shop.stage, shop.task.title) == ("PLAN_APPROVED", "Add triple")
 
 

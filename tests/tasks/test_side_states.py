@@ -68,6 +68,14 @@ def test_activity_that_changes_nothing_warns_then_pauses(shop, clock):
     assert shop.stage == "PAUSED"
 
 
+def test_reading_for_the_owner_turn_after_turn_is_no_stall(shop, clock):
+    shop.plan()
+    for _ in range(3):
+        assert potter(shop, clock, 3) == []
+        shop.agent.stop()
+        shop.agent.prompt()
+
+
 def test_a_stage_s_time_counts_only_while_the_agent_works(open_shop, clock, monkeypatch):
     monkeypatch.setitem(progress_heartbeat.STAGE_MINUTES, Stage.INTENT_LOCKED, 10)
     shop = open_shop("approve_plan = true")

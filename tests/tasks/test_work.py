@@ -2,8 +2,8 @@
 
 import pytest
 
-from hqbot.handoff import records
-from hqbot.handoff.by_files import turn_on
+from hqbot.handoff import by_files
+from hqbot.handoff.feature import FEATURE as HANDOFF
 from hqbot.handoff.queue import Queue
 from hqbot.tasks import claims
 from hqbot.tasks.feature import FEATURE
@@ -31,6 +31,10 @@ def test_a_tick_runs_its_check_and_red_stops_the_queue(shop):
     shop.plan(subtasks=queue("x", "x"), finished=True)
     assert shop.stop() == ""
     assert (shop.stage, shop.gate.runs()) == ("HUMAN_REVIEW", 1)
+
+
+def test_a_check_runs_with_its_spaces_as_typed(shop):
+    assert shop.finish(subtasks="- [x] Write —\xa0Check: `grep -q '^    return' app.py`") == ""
 
 
 def test_a_subtask_that_later_work_broke_is_red_again_and_dropping_it_shows_on_the_card(shop):
@@ -106,20 +110,40 @@ def test_the_owner_s_own_edit_between_turns_is_shown_but_not_held_against_the_ag
     assert "app.py, notes.txt" in shop.card().text
 
 
-def test_a_required_hand_off_review_comes_before_the_owner_s(open_shop):
-    shop = open_shop("require_review = true")
-    assert "accepted hand-off review" in shop.finish()
-    assert shop.stop() == ""
-    assert shop.stage == "SELF_VERIFIED"
+def test_a_required_hand_off_review_of_the_final_code_comes_before_the_owner_s(open_shop):
+    shop = open_shop("require_review = true", files={"data/sales.csv": handoff_samples.SALES})
+    handoffs, reviewer = Queue(shop.project.path), shop.project.agent("codex")
 
-    turn_on(handoffs := Queue(shop.project.path))
-    shop.project.write("_handoff/out/q3.md", handoff_samples.result("1"))
-    delivery = records.Delivery("q3", handoffs.digest("q3"), shop.task.history[-1][1], state="accepted")
-    delivery.not_verified = ["the March figures"]
-    records.save(shop.project.folder, delivery)
-    FEATURE.scan(shop.project.folder)
+    def scan():
+        for feature in (HANDOFF, FEATURE):
+            feature.scan(shop.project.folder)
 
-    assert "the March figures" in shop.card().text
+    def deliver(note):
+        shop.agent.write("_handoff/out/q3.md", handoff_samples.result() + note)
+        shop.agent.write("_handoff/out/q3.manifest.md", handoff_samples.manifest())
+        assert not by_files.submit(handoffs, "q3").faults
+        scan()
+
+    def accept():
+        reviewer.prompt()
+        reviewer.write("_handoff/review/q3.md", handoff_samples.review())
+        assert not by_files.submit_review(handoffs, "q3")
+        scan()
+        assert reviewer.stop() == ""
+
+    assert "_handoff/README.md" in shop.finish()
+    assert "accepted hand-off review" in shop.stop()
+    shop.agent.prompt()
+    shop.agent.write("app.py", CODE + "# reviewed\n")
+    deliver("")
+    accept()
+    shop.agent.write("app.py", CODE + "# not reviewed\n")
+    assert "accepted hand-off review" in shop.stop()
+
+    deliver("With a comment.")
+    assert (shop.stop(), shop.stage) == ("", "SELF_VERIFIED")
+    accept()
+    assert "The currency." in shop.card().text
 
 
 def test_a_claim_that_tests_passed_needs_a_run_on_this_very_code(open_shop):

@@ -20,8 +20,9 @@ def briefing(folder: Folder) -> str:
         "denied": list(policy.deny_commands),
     }
     lines = [t(f"task_guards.context_{name}", items=named(items)) for name, items in facts.items() if items]
-    lines += [t("task_guards.context_plan_tap")] if policy.approve_plan else []
-    lines += [t("task_guards.context_peer_review")] if policy.require_review else []
+    if policy.level == "tasks":
+        lines += [t("task_guards.context_plan_tap")] if policy.approve_plan else []
+        lines += [t("task_guards.context_peer_review")] if policy.require_review else []
     return "\n".join(lines)
 
 

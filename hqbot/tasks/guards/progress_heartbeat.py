@@ -8,6 +8,7 @@ from hqbot.documents.message import shortened
 from hqbot.gate.event import Event, Moment
 from hqbot.locales import t
 from hqbot.tasks import asking, claims, line, runs, task_file
+from hqbot.tasks.guards import peer_review
 from hqbot.tasks.stages import Stage
 from hqbot.tasks.work import Work
 
@@ -91,12 +92,14 @@ def dead_end(work: Work) -> str:
 
 def _count_time(work: Work, pulse: Pulse, event: Event) -> None:
     now, tool = time.time(), event.tool
-    if tool and 0 < now - pulse.beat <= _LONGEST_GAP_SECONDS and not asking.waiting(work.folder):
+    is_active = tool and 0 < now - pulse.beat <= _LONGEST_GAP_SECONDS
+    if is_active and not peer_review.is_awaited(work) and not asking.waiting(work.folder):
         pulse.active += now - pulse.beat
         pulse.quiet += now - pulse.beat
     asks_owner = event.moment is Moment.BEFORE_TOOL and tool and tool.name in ("AskUserQuestion", "ExitPlanMode")
     pulse.beat = now if event.moment in (Moment.PROMPT, Moment.BEFORE_TOOL, Moment.AFTER_TOOL) and not asks_owner else 0
-    if event.moment is Moment.AFTER_TOOL and tool and tool.paths and not tool.failed:
+    # Questions that the owner puts, turn after turn, must not add up to a stall.
+    if event.moment is Moment.PROMPT or (event.moment is Moment.AFTER_TOOL and tool and tool.paths and not tool.failed):
         pulse.note_change("")
 
 

@@ -18,6 +18,9 @@ def lacks(work: Work) -> Iterator[str]:
     if open_questions := [t(f"task_guards.ask_{name}") for name in _QUESTIONS if name not in answers]:
         yield t("task_guards.review_unanswered", questions="\n".join(open_questions))
         return
+    if answers == work.task.old_review:
+        yield t("task_guards.review_stale")
+        return
     words = {word.rstrip("./") for word in re.findall(r"[\w@.*/+-]+", answers["changed"], re.ASCII)}
     if unnamed := [path for path in work.own_paths if not _is_named(path, answers["changed"], words)]:
         yield t("task_guards.review_omits", paths=named(unnamed))
