@@ -11,7 +11,7 @@ from hqbot.news import News
 from hqbot.projects.home import Home
 from hqbot.store import outbox
 
-_IDLE_SECONDS = 5
+_IDLE_SECONDS = 20
 
 
 async def run(home: Home, news: News, show: Callable[[Message], None]) -> None:

@@ -12,7 +12,7 @@ from hqbot.locales import t
 from hqbot.store import schema
 from hqbot.store.database import Database
 
-_TICK_SECONDS = 0.5
+_TICK_SECONDS = 2
 _ALARM_EVERY_SECONDS, _ALARM_RETRY_SECONDS = 3600, 15
 log = logging.getLogger(__name__)
 

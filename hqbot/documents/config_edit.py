@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import tomlkit
+from hqbot.documents import config
 
 _LINE = re.compile(r".*\n|.+")
 
 
 def set_project(text: str, path: str, is_it: Callable[[str], bool], values: Mapping[str, str] | None) -> str:
     """Set keys in the table whose path `is_it`, adding one for `path` if need be. None removes the table."""
+    import tomlkit  # slow to import, and only init and remove need it
+
     bom = "\ufeff" * text.startswith("\ufeff")
     line_end, text = "\r\n" if "\r\n" in text else "\n", text.removeprefix(bom)
     lacking = line_end if text and not text.endswith("\n") else ""
@@ -28,7 +30,9 @@ def set_project(text: str, path: str, is_it: Callable[[str], bool], values: Mapp
         tables.append({"path": path, **values})
     else:
         document["projects"] = [{"path": path, **values}]
-    return bom + _merged(text, tomlkit.dumps(document), line_end).removesuffix(lacking)
+    edited = bom + _merged(text, tomlkit.dumps(document), line_end).removesuffix(lacking)
+    config.parse(edited)  # an edit must not leave a file that is refused
+    return edited
 
 
 def _merged(old: str, new: str, line_end: str) -> str:

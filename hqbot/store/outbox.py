@@ -79,6 +79,11 @@ def next_due(db: Database) -> Entry | None:
     return Entry(**columns, message=message, requested=bool(row["requested"]))
 
 
+def seconds_until_due(db: Database, at_most: float) -> float:
+    earliest: float | None = db.value("SELECT min(not_before) FROM outbox")
+    return at_most if earliest is None else min(max(earliest - time.time(), 0), at_most)
+
+
 def finish(db: Database, entry: Entry) -> None:
     """An entry that changed while it was being sent stays, to be sent again."""
     db.run("DELETE FROM outbox WHERE id = ? AND version = ?", entry.id, entry.version)

@@ -21,7 +21,7 @@ from hqbot.telegram import chat, commands, layout, pairing, poller, sender
 from hqbot.telegram.posts import Posts
 from hqbot.telegram.publisher import Publisher
 
-_IDLE_SECONDS = 5
+_IDLE_SECONDS = 20
 _TOAST_CHARACTERS = 200
 log = logging.getLogger(__name__)
 

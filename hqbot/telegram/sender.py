@@ -13,7 +13,7 @@ from hqbot.store import events, faults, outbox
 from hqbot.telegram import client
 from hqbot.telegram.publisher import Publisher
 
-_IDLE_SECONDS = 2
+_IDLE_SECONDS = 20
 _FAILURES_BEFORE_STEPPING_ASIDE = 7
 _ASIDE_SECONDS = 15
 _REFUSALS_BEFORE_DROPPING = 4
@@ -27,7 +27,7 @@ async def run(home: Home, news: News, publisher: Publisher) -> None:
         while True:
             entry = await _next_entry(home, news)
             if entry is None:
-                await subscription.wait(_IDLE_SECONDS)
+                await subscription.wait(await asyncio.to_thread(outbox.seconds_until_due, home.db, _IDLE_SECONDS))
                 continue
             try:
                 await publisher.publish(await faults.outlasting(dispatch.draw, home, entry, in_chat=True))
