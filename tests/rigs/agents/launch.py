@@ -34,7 +34,7 @@ def start(
     env=None,
     prompt="Do the task.",
     tui=False,
-    limit=60,
+    limit=150,
     trust_hooks=True,
     shared_server=False,
 ):

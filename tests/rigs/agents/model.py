@@ -7,13 +7,14 @@
     {"tool": "Name", "input": {...}}             any tool, verbatim (Codex: optional "namespace")
     {"status": 400}                              fail the request
 
-Any step may add "delay" (seconds) and "lane": "MARKER". A laned step is served only to a
-conversation whose user text holds MARKER, which is how a subagent gets its own script.
+Any step may add "delay" (seconds), "after" (a file that must exist first) and "lane": "MARKER". A laned step is
+served only to a conversation whose user text holds MARKER, which is how a subagent gets its own script.
 Once the steps run out every answer is "done". Side requests (no tools offered, or
 Codex naming a thread) get "ok" and consume nothing.
 """
 
 import json
+import os
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -85,6 +86,8 @@ class Handler(BaseHTTPRequestHandler):
         with self.server.script.lock, open(self.server.log, "a") as log:
             log.write(json.dumps({"step": step, "body": body}) + "\n")
         time.sleep(step.get("delay", 0))
+        while "after" in step and not os.path.exists(step["after"]):
+            time.sleep(0.05)
         if "status" in step:
             error = {"type": "error", "error": {"type": "invalid_request_error", "message": "scripted failure"}}
             return self.send(step["status"], json.dumps(error))

@@ -8,6 +8,7 @@ import time
 
 # Relative to the run's folder, because a socket's path may be only about 100 bytes long.
 TMUX = ["tmux", "-u", "-S", "tmux.sock", "-f", "/dev/null"]
+_KEY_SECONDS = 0.7
 
 
 class Run:
@@ -56,7 +57,7 @@ class Run:
             raise TimeoutError(f"the client hit its limit or never started\n{self._state()}")
         return self
 
-    def wait_until(self, condition, timeout=30):
+    def wait_until(self, condition, timeout=60):
         """Return the condition's first true value. If none comes, end the run and fail."""
         deadline = time.monotonic() + timeout
         while True:
@@ -88,21 +89,31 @@ class Session(Run):
             (self.folder / "stdout").write_text(shown)
         return self.stdout
 
-    def wait_for_screen(self, pattern, timeout=30):
+    def wait_for_screen(self, pattern, timeout=60):
         return self.wait_until(lambda: re.search(pattern, self.screen()), timeout)
 
     def type(self, text):
         self._tmux("send-keys", "-l", "--", text)
 
-    def press(self, *keys):
-        """Keys by their tmux names, such as Enter, Escape, Down or C-c."""
-        self._tmux("send-keys", *keys)
+    def press_until(self, key, condition):
+        """A dialog that has only just opened ignores keys, and an Enter soon after text is taken for a paste."""
+        due = time.monotonic() + _KEY_SECONDS
+
+        def has_worked():
+            nonlocal due
+            if not (value := condition()) and time.monotonic() > due:
+                self._tmux("send-keys", key, check=False)  # the key before may have ended the session
+                due = time.monotonic() + 2 * _KEY_SECONDS
+            return value
+
+        return self.wait_until(has_worked)
 
     def say(self, text):
+        """Type into the idle client, and wait until the model has been asked or the client has left."""
+        asked = len(self.requests)
         self.type(text)
         self.wait_for_screen(re.escape(text.split()[-1]))
-        time.sleep(0.7)  # an Enter that comes sooner is taken for part of a paste
-        self.press("Enter")
+        self.press_until("Enter", lambda: len(self.requests) > asked or self.exit_code is not None)
 
     def quit(self):
         """Leave as a person would, so that the SessionEnd hook runs."""
