@@ -50,7 +50,16 @@ def excess(limits: Iterable[Sequence[str]], path: str) -> str:
 
 @lru_cache(maxsize=256)
 def _matcher(globs: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(line for glob in globs for line in _spellings(glob))
+    return GitIgnoreSpec.from_lines(line for glob in globs for line in _spellings(glob) if _is_valid(line))
+
+
+def _is_valid(line: str) -> bool:
+    """As in git, a malformed pattern matches nothing and leaves the others in force."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _spellings(glob: str) -> list[str]:

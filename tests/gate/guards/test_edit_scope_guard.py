@@ -44,6 +44,11 @@ def test_globs_work_as_people_type_them(bench):
     assert scope.outside(bench.folder, paths) == ["lib/c.js", "v3.txt"]
 
 
+def test_a_malformed_glob_matches_nothing_and_leaves_the_others_in_force(bench):
+    declared.save(bench.folder, Declared(scope=["!", "lib\\", "src/", "app/[user-id]/"]))
+    assert refused(bench, ["src/a.py", "app/[user-id]/page.js", "lib/a.py"]) == ["lib/a.py"]
+
+
 def test_a_link_is_judged_by_where_it_leads(bench):
     bench.policy('scope = ["src/**"]', 'protect = ["src/locked"]')
     links = {"up": "..", "git": "../.git", "away": bench.root, "dangling": "../new.py", "locked": "app.py"}
