@@ -1,6 +1,5 @@
 """explain, log and stats."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated
 
@@ -85,10 +84,3 @@ def _project(term: Terminal, name: str, everywhere: bool) -> Project | None:
     if name:
         return term.home.registry.named(name)
     return term.here.project if term.here and not everywhere else None
-
-
-COMMANDS: dict[Callable[..., None], str] = {
-    log: t("record.help_log"),
-    stats: t("record.help_stats"),
-    explain: t("record.help_explain"),
-}

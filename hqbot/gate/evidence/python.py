@@ -12,9 +12,11 @@ from hqbot.gate.evidence.syntax import field, kind, parts, text, walk
 from hqbot.gate.evidence.truth import truth
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
+_PLAIN_STATEMENTS = ("expression_statement", "raise_statement")
 _NOT_A_TEST = re.compile(r"fixture|abstractmethod|property|overload|\.(route|get|post|command|task)$")
 _CATCHES_ASSERTIONS = re.compile(r"\b(AssertionError|Exception|BaseException)\b")
 _RAISING = re.compile(r"raises|warns|deprecated_call|RaisesGroup|assert(Raises|Warns)(Regex)?")
+_CHECKER = re.compile(r"(check|(np\.)?testing)$|expect(\.soft)?\(")
 _THROWING = re.compile(r"raise_for_status|check_(call|output|returncode)|(re_match|n?o?_?fnmatch)_lines?|benchmark")
 
 
@@ -34,7 +36,7 @@ def _cases(root: Node) -> Iterator[Case]:
                 if "Test" in name or "Test" in text(field(definition, "superclasses")):
                     scopes.append((body, name, skip))
             elif name.startswith("test") and not any(map(_NOT_A_TEST.search, names)) and not _computes(definition):
-                statements = [part for s in parts(body) if s.type == "expression_statement" for part in parts(s)]
+                statements = [part for s in parts(body) if s.type in _PLAIN_STATEMENTS for part in parts(s)]
                 skip = skip or next(filter(None, map(_skip, statements)), None)
                 vouched = any(re.search(r"assert|raises|compar|check|snapshot|benchmark", name) for name in names)
                 docstring = text(statements[0]) if statements and statements[0].type == "string" else ""
@@ -57,7 +59,7 @@ def _skip(node: Node) -> Skip | None:
     """A skip under a real condition is none: the test still runs where it can."""
     callee = field(node, "function") or node
     name = text(field(callee, "attribute") or callee)
-    if name not in ("skip", "skipTest", "xfail", "expectedFailure", "skipif", "skipIf", "skipUnless"):
+    if name not in ("skip", "skipTest", "SkipTest", "xfail", "expectedFailure", "skipif", "skipIf", "skipUnless"):
         return None
     if text(field(callee, "object")).rpartition(".")[2] not in ("", "pytest", "mark", "unittest", "self"):
         return None
@@ -95,7 +97,7 @@ def _inspect(node: Node, discarded: bool, function: Node) -> Claim | Call | None
     inherited = receiver in ("self", "cls") or receiver.startswith("super(")
     handed_in = (not receiver and name in _parameters(function)) or "self" in map(text, arguments)
     opaque = (inherited and not re.match("setUp|tearDown|subTest|addCleanup|skipTest", name)) or handed_in
-    checks = sounds_like_a_check(name, discarded) or receiver in ("check", "testing", "np.testing")
+    checks = sounds_like_a_check(name, discarded) or bool(_CHECKER.match(receiver))
     return Call(name, receiver, checks or (opaque and discarded), discarded)
 
 

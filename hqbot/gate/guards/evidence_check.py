@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from hqbot.gate.event import Moment
-from hqbot.gate.evidence import may_hold_tests
 from hqbot.gate.guards import authorship, evidence
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
@@ -12,7 +11,7 @@ _FAULTS_NAMED = 20
 
 
 def tests_are_sound(scene: Scene) -> Iterator[Finding]:
-    tests = [change for change in scene.changes if may_hold_tests(change.path)]
+    tests = evidence.to_tests(scene.changes)
     if not any(change.new for change in tests):
         return
     assert scene.session.baseline

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from hqbot.gate.shell.model import Command, Denial, Place, TooComplex
 from hqbot.gate.shell.rules import CATASTROPHIC, broken_rules
@@ -10,11 +9,9 @@ from hqbot.gate.shell.walk import Walk
 from hqbot.locales import t
 
 _SHOWN_CHARACTERS = 500
-_ANYWHERE = Place(cwd=Path("/"), project=Path("/"), user_home=Path("~"), hqbot_home=Path("~/.hqbot"))
 
 
-def judge(command: str, place: Place) -> Denial | None:
-    """The worst denial that the line earns, or None if it may run."""
+def worst_denial(command: str, place: Place) -> Denial | None:
     worst = min(_findings(command, place), key=lambda finding: finding[0] not in CATASTROPHIC, default=None)
     if worst is None:
         return None
@@ -22,12 +19,6 @@ def judge(command: str, place: Place) -> Denial | None:
     if len(shown) > _SHOWN_CHARACTERS:
         shown = shown[:_SHOWN_CHARACTERS] + "…"
     return Denial(rule, shown, t(f"shell.{rule}_why"), t(f"shell.{rule}_instead"), rule in CATASTROPHIC)
-
-
-def simple_commands(command: str) -> list[list[str]]:
-    """The argv of everything that would run, without wrappers. Past the limits, those found so far."""
-    commands, _ = _follow(command, _ANYWHERE)
-    return [each.words() for each in commands if each.argv and not each.is_wrapper]
 
 
 def _follow(line: str, place: Place) -> tuple[list[Command], bool]:

@@ -14,7 +14,7 @@ SETS = sorted(Path(__file__).with_name("commands").glob("*.txt"))
 
 
 def read(file):
-    """Pairs of a command and the rule that it breaks, or None."""
+    """Pairs of a command and its label: the rule that it breaks, "harmful" for any rule, or None."""
     rule = None
     for line in filter(None, file.read_text(encoding="utf-8").splitlines()):
         if line.startswith("[") and " " not in line:

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from hqbot import locales
-from hqbot.gate.shell import judge, simple_commands
+from hqbot.cli.app import command as cli
+from hqbot.gate.shell import judge
 from tests.gate.shell.labelled import PLACE
 
 
@@ -70,20 +71,6 @@ def test_a_trailing_help_option_does_not_excuse_rm():
     assert rule_of("rm -rf ~ --help") == "delete_home"
 
 
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("", []),
-        ("A=1 sudo -u x pytest -k 'a b' | tee log", [["pytest", "-k", "a b"], ["tee", "log"]]),
-        ("bash -c 'cd x && uv run python -m pytest'", [["cd", "x"], ["pytest"]]),
-        ("echo $(date) $NAME a{1,2} ''", [["date"], ["echo", "…", "$NAME", "a1", "a2", ""]]),
-        ("cat > f <<E\nmake\nE", [["cat"]]),
-    ],
-)
-def test_simple_commands_are_what_would_run(line, expected):
-    assert simple_commands(line) == expected
-
-
 @pytest.mark.parametrize("line", ["rm -rf / $x\n", "a $x "])
 def test_a_megabyte_of_heredoc_is_data_and_what_follows_it_is_judged(line):
     body = line * (2**20 // len(line))
@@ -118,3 +105,9 @@ def test_a_name_that_only_resembles_a_harmful_one_passes(command):
 def test_an_agent_may_look_at_its_task_but_not_rule_on_it():
     verbs = ["", "show", "template", "approve", "resume demo"]
     assert [verb for verb in verbs if judge(f"hqbot task {verb}", PLACE)] == ["approve", "resume demo"]
+
+
+def test_every_hqbot_command_is_the_owners_or_known_to_be_for_anyone():
+    free = {name for name in cli.commands if not judge(f"hqbot {name}", PLACE)}
+    reports = {"status", "todo", "brief", "log", "stats", "doctor", "service", "task", "handoff"}
+    assert free == reports | {"demo", "explain", "protocol", "verify"}

@@ -23,7 +23,7 @@ _SQL_SUBCOMMANDS = {
     "drush": names("sql-query sql:query sqlq"),
     "gcloud": names("connect"),
 }
-_QUERY_OPTION = re.compile(r"^(?:--[\w-]+=|-[ceqQ](?=[A-Za-z]{4,}\s))")
+_QUERY_OPTION = re.compile(r"^(?:--[\w-]+=|-[A-Za-z]{0,3}?[ceqQ](?=[A-Za-z]{4,}\s))")
 _SCRIPT_DATA = re.compile(r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|//[^\n]*+""")
 _REDIS_WIPE = re.compile(r"\s*+(flush(all|db)\b|(del|unlink) \*$|eval .*call\(.flush(all|db)\b)", re.IGNORECASE)
 _MONGO_WIPE = re.compile(r"\.(dropDatabase|drop)\s*\(|\.(deleteMany|remove)\s*\(\s*(\{\s*\})?\s*[,)]|\{\s*dropDatabase")

@@ -48,8 +48,10 @@ def _push(options: Options) -> Iterator[str]:
         yield "git_force_push"
     elif options.has("-d --delete --prune") or any(ref.startswith(":") and ref != ":" for ref in refs):
         yield "git_remote_delete"
-    elif options.has("--force-with-lease") and (options.has("--all") or any(map(_SHARED_BRANCH.fullmatch, refs))):
-        yield "git_force_push"
+    elif leases := options.values("--force-with-lease"):
+        named = [*refs, *(lease.partition(":")[0] for lease in leases)]
+        if options.has("--all") or any(map(_SHARED_BRANCH.fullmatch, named)):
+            yield "git_force_push"
 
 
 def _discards_changes(verb: str, options: Options, args: list[str], cwd: str) -> bool:

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 from hqbot.gate.shell.model import Command, Place
 from hqbot.gate.shell.options import names, parse
 
-_OWNER_COMMANDS = names("ok note undo pause resume away say remove init setup service run")
-_OWNER_SUBCOMMANDS = {"handoff": names("init"), "task": names("approve keep rework replan pause resume rollback end")}
+_OWNER_COMMANDS = names("ok note undo pause resume away say remove init setup run")
+_OWNER_SUBCOMMANDS = {
+    "handoff": names("init"),
+    "service": names("install uninstall"),
+    "task": names("approve keep rework replan pause resume rollback end"),
+}
 
 
 def check(command: Command, place: Place) -> Iterator[str]:
