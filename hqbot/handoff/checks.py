@@ -16,8 +16,6 @@ from hqbot.errors import HqError
 from hqbot.handoff.queue import Queue, Signal, modified, read_note
 from hqbot.locales import t
 
-_MOST_CITATIONS = 2000
-_MOST_CITED_BYTES = 512 * limits.MIB
 _MOST_LISTED = 30
 _SHORTEST_HASH = 8
 _QUOTED_CHARACTERS = 120
@@ -88,11 +86,11 @@ def _changed_since(queue: Queue, signal: Signal, digest: str) -> bool:
 
 
 def _citation_faults(queue: Queue, cited: list[tuple[str, Citation]]) -> Iterator[str]:
-    if len(cited) > _MOST_CITATIONS:
-        yield t("handoff.too_many_citations", limit=_MOST_CITATIONS)
+    if len(cited) > limits.HANDOFF_CITATIONS:
+        yield t("handoff.too_many_citations", limit=limits.HANDOFF_CITATIONS)
         return
     measured: dict[Path, tuple[str, int]] = {}
-    room = _MOST_CITED_BYTES
+    room = limits.HANDOFF_CITED_BYTES
     listed = {Path(one.spellings[0]).name: one.spellings[0] for _, one in reversed(cited) if "/" in one.spellings[0]}
     for place, citation in cited:
         shown = _quoted(citation.spellings[0])
@@ -104,7 +102,7 @@ def _citation_faults(queue: Queue, cited: list[tuple[str, Citation]]) -> Iterato
         if path not in measured:
             size = os.path.getsize(path)
             if size > room:
-                yield t("handoff.too_much_cited", place=place, path=shown, mib=_MOST_CITED_BYTES // limits.MIB)
+                yield t("handoff.too_much_cited", place=place, path=shown, mib=limits.HANDOFF_CITED_BYTES // limits.MIB)
                 continue
             room -= size
             measured[path] = _measure(path)

@@ -7,9 +7,9 @@ import shlex
 import threading
 from dataclasses import dataclass
 
+from hqbot import limits
 from hqbot.errors import HqError
 from hqbot.gate import environment
-from hqbot.handoff.queue import NOTE_CHARACTERS
 from hqbot.locales import t
 from hqbot.projects import process
 from hqbot.projects.home import Folder
@@ -65,8 +65,8 @@ def run(folder: Folder, brief: str, cancel: threading.Event) -> Attempt:
         review = shell(command, brief)
         if not review.strip():
             raise HqError(t("handoff.printed_nothing"))
-        if len(review) > NOTE_CHARACTERS:
-            raise HqError(t("handoff.printed_too_much", limit=NOTE_CHARACTERS))
+        if len(review) > limits.HANDOFF_NOTE_CHARACTERS:
+            raise HqError(t("handoff.printed_too_much", limit=limits.HANDOFF_NOTE_CHARACTERS))
     except process.Interrupted:
         raise
     except HqError as error:

@@ -73,9 +73,10 @@ def conclude(folder: Folder, delivery: Delivery, text: str, review: review_docum
         items = bullets(delivery.defects)
         told = t("handoff.tell_rejected", name=name, round=delivery.round, most=MOST_ROUNDS, items=items)
         delivery.reply = told
-        # A letter to a session that has ended goes to the next agent heard from, which would be the reviewer.
-        if not session or any(author.is_alive for author in sessions.by_id(folder.db, delivery.session)):
-            mail.send(folder, told, session=delivery.session)
+        # If the reviewer would inherit the letter, the author's next session is told at its start instead.
+        would_inherit = session and delivery.author in ("", delivery.reviewer)
+        if not would_inherit or any(author.is_alive for author in sessions.by_id(folder.db, delivery.session)):
+            tell(folder, delivery.session, told)
         events.record(folder.db, folder.id, "handoff", "block", told, delivery.session)
     records.save(folder, delivery)
 
@@ -84,7 +85,7 @@ def return_review(folder: Folder, delivery: Delivery, faults: list[str], session
     """The delivery stays open, and its brief now says what was lacking."""
     delivery.complaints = faults
     if session:
-        mail.send(folder, t("handoff.tell_reviewer", name=delivery.name, items=bullets(faults)), session=session)
+        tell(folder, session, t("handoff.tell_reviewer", name=delivery.name, items=bullets(faults)))
     records.save(folder, delivery)
 
 
@@ -113,6 +114,11 @@ def drop(folder: Folder, delivery: Delivery) -> None:
     records.save(folder, delivery)
 
 
+def tell(folder: Folder, session: str, text: str) -> None:
+    """Author and reviewer share a folder, and neither may be given the other's work."""
+    mail.send(folder, text, session=session, same_client=True)
+
+
 def findings(delivery: Delivery) -> list[Block]:
     """The defects, if any, and what the review did not verify."""
     unverified = delivery.not_verified or ([t("handoff.nothing")] if delivery.review else [])
@@ -137,7 +143,7 @@ def _retract(folder: Folder, delivery: Delivery, why: str) -> None:
 
 def _tell_author(folder: Folder, delivery: Delivery, text: str) -> None:
     delivery.reply = text
-    mail.send(folder, text, session=delivery.session)
+    tell(folder, delivery.session, text)
 
 
 def _announce_acceptance(folder: Folder, delivery: Delivery) -> None:

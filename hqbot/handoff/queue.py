@@ -8,13 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hqbot import files
+from hqbot import files, limits
 from hqbot.errors import HqError
 from hqbot.locales import t
 
 FOLDER = "_handoff"
-NOTE_CHARACTERS = 200_000  # of a manifest, a review or a question
-_NAME_BYTES = 200
 _SIGNAL = re.compile(r"(.+?)(?:\.md)?\.DONE", re.IGNORECASE)
 _WIDE_SPACE = re.compile("[\u00a0\u202f\u3000]")
 _COMPANIONS = (".manifest", ".reply", ".brief", ".ruling")
@@ -87,7 +85,7 @@ class Queue:
 
 def is_name(name: str) -> bool:
     is_plain = _WIDE_SPACE.sub(" ", name).isprintable() and "/" not in name and not name.startswith(".")
-    return is_plain and 0 < len(name.encode()) <= _NAME_BYTES and not name.endswith(_COMPANIONS)
+    return is_plain and 0 < len(name.encode()) <= limits.HANDOFF_NAME_BYTES and not name.endswith(_COMPANIONS)
 
 
 def listing(tray: Path) -> list[str]:
@@ -150,8 +148,8 @@ def read(path: Path) -> str:
 
 def read_note(path: Path) -> str:
     text = read(path)
-    if len(text) > NOTE_CHARACTERS:
-        raise HqError(t("handoff.too_long", name=path.name, limit=NOTE_CHARACTERS))
+    if len(text) > limits.HANDOFF_NOTE_CHARACTERS:
+        raise HqError(t("handoff.too_long", name=path.name, limit=limits.HANDOFF_NOTE_CHARACTERS))
     return text
 
 

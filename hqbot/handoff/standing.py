@@ -4,9 +4,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hqbot.asks import mail
 from hqbot.documents.message import Message
-from hqbot.handoff import queue, records, reviews
+from hqbot.handoff import loop, queue, records, reviews
 from hqbot.handoff.queue import Queue
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
@@ -99,4 +98,4 @@ def report_stalls(folder: Folder) -> None:
                 if folder.db.first_time(f"handoff-stalled:{folder.id}:{one.name}:{last and last.id}"):
                     outbox.post(folder.db, Message.of(t("handoff.stalled", project=folder.label, name=one.name)))
                     if last and last.session:
-                        mail.send(folder, t("handoff.tell_stalled", name=one.name), session=last.session)
+                        loop.tell(folder, last.session, t("handoff.tell_stalled", name=one.name))

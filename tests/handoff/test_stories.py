@@ -49,6 +49,8 @@ def test_two_agents_go_from_reject_to_accept_by_files_alone(world, project):
         assert reviewer.stop() == ""
 
     review("reject")
+    assert samples.DEFECT not in reviewer.prompt()
+    assert reviewer.stop() == ""
     assert samples.DEFECT in author.prompt()
     write_delivery(author)
     author.shell("touch _handoff/out/q3.DONE")

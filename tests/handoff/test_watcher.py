@@ -3,8 +3,10 @@ import time
 
 import pytest
 
+from hqbot.asks import mail
 from hqbot.handoff import by_files, queue, records, standing
 from hqbot.handoff.reviews import accepted_since
+from hqbot.projects import sessions
 from tests.handoff import samples
 
 
@@ -91,6 +93,16 @@ def test_an_incomplete_review_goes_back_to_its_reviewer(desk):
     assert (desk.states(), desk.messages(), accepted_since(desk.folder, 0)) == ({"q3": "open"}, [], None)
     assert [session for session, _ in desk.letters()] == ["reviewer"]
     assert "“Not verified” list is missing" in by_files.wait(desk.queue, 0)
+
+
+def test_a_rejection_outlives_the_author_s_session_and_passes_the_reviewer_by(desk):
+    desk.at_work("author", "codex")
+    desk.deliver()
+    sessions.change(desk.home.db, sessions.by_id(desk.home.db, "author")[0], phase="ended", seen_at=0)
+    desk.at_work("reviewer", "claude")
+    desk.review(samples.review("reject"))
+    desk.at_work("successor", "codex")
+    assert [len(mail.unread(desk.folder, session)) for session in ("reviewer", "successor")] == [0, 1]
 
 
 def test_a_review_without_its_signal_is_not_read_and_stalls(desk):
