@@ -72,6 +72,7 @@ def parse(text: str) -> Config:
         _refuse_typos(text, project, Policy.model_fields, table)
         _refuse_typos(text, project.get("guards", {}), GUARDS, table, likeness=0)
         _refuse_idle_guards(text, config.projects[table], table)
+        _refuse_idle_globs(text, config.projects[table], table)
     return config
 
 
@@ -102,6 +103,13 @@ def _refuse_idle_guards(text: str, policy: Policy, table: int) -> None:
     for key, mode in policy.guards.items():
         if policy.level != "tasks" and mode != "off" and key not in _NEED_NO_TASK:
             raise HqError(t("config.needs_tasks", line=_line(text, key, table), key=key, level=policy.level))
+
+
+def _refuse_idle_globs(text: str, policy: Policy, table: int) -> None:
+    for key, globs in (("scope", policy.scope), ("protect", policy.protect)):
+        for glob in globs:
+            if glob == "!" or glob.endswith("\\"):
+                raise HqError(t("config.bad_glob", line=_line(text, key, table), key=key, glob=glob))
 
 
 def _line(text: str, key: str, table: int | None) -> int:

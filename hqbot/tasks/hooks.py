@@ -72,9 +72,14 @@ def _without_task(scene: Scene, voice: Voice, last: Task | None, text: str, prob
         if modes[guard] == "enforce":
             outside.keep(scene, strays)
     if lead and (modes[guard] == "enforce" or (modes[guard] == "warn" and voice.is_news("warned", scene.session.turn))):
-        over = opening.left_by(scene.folder, text, last)
-        advice = t("tasks.leftover", number=over.number) if over else problem or t("tasks.write_one")
+        advice = problem or _how_to_open(opening.left_by(scene.folder, text, last))
         voice.block(guard, "\n".join(filter(None, [lead, advice, voice.template()])))
+
+
+def _how_to_open(leftover: Task | None) -> str:
+    if leftover is None:
+        return t("tasks.write_one")
+    return t("tasks.at_failed") if leftover.stage is Stage.FAILED else t("tasks.leftover", number=leftover.number)
 
 
 def _with_task(scene: Scene, voice: Voice, work: Work) -> None:

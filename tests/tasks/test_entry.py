@@ -99,7 +99,8 @@ def test_the_owner_s_tap_is_for_the_plan_on_the_card(open_shop):
     assert "Do not push" in shop.agent.prompt()
     assert "it has not changed" in shop.agent.write("app.py", CODE)
 
-    shop.plan(plan="- Write it", risks=f"- `{PUSH}`")
+    shop.plan(plan="- Write it", risks=f"- `{PUSH}`", dependencies="- redis — Reason: shared — Compared with: a dict")
+    assert "redis: shared · compared with: a dict" in shop.card().text
     shop.answer("ok")
     assert shop.stage == "PLAN_APPROVED"
     assert declared.of(shop.project.folder) == declared.Declared(["app.py", "tests/**"], [PUSH], is_approved=True)

@@ -104,7 +104,7 @@ def test_two_turns_of_the_same_red_fail_the_task_and_the_next_one_inherits_its_d
     assert shop.stage == "FAILED"
     assert "❌ unit" in shop.card().text
     assert "Start afresh" in shop.agent.prompt()
-    assert "none is open" in shop.agent.write("app.py", CODE)
+    assert "with a different plan" in shop.agent.write("app.py", CODE)
 
     assert shop.finish(plan="- Another way") == ""
     assert "app.py, tests/notes.txt" in shop.card().text

@@ -39,10 +39,12 @@ def lacks(work: Work) -> Iterator[str]:
         return
     if asking.waiting(work.folder, [asking.GOAL]):
         yield t("task_guards.goal_awaits_owner")
-    elif not (work.text.strip() or work.problem):
-        yield t("task_guards.file_gone", text=work.task.text)
+    elif work.problem:
+        yield work.problem
+    elif work.draft.intent.goal != locked.goal and task_file.parse(work.task.text).intent == locked:
+        yield t("task_guards.file_lost", text=work.task.text)  # deleted or overwritten, and the plan with it
     else:
-        yield work.problem or t("task_guards.goal_restore", locked="\n".join(_lines(locked)))
+        yield t("task_guards.goal_restore", locked="\n".join(_lines(locked)))
 
 
 def _is_reordered(old: Intent, new: Intent) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hqbot.documents.message import Block
+from hqbot.documents.task import Dependency
 from hqbot.gate import objections
 from hqbot.locales import t
 from hqbot.tasks import asking, task_file, tickets
@@ -19,7 +20,7 @@ def lacks(work: Work) -> Iterator[str]:
         *asking.labelled(t("task_cards.done"), *draft.intent.done),
         *asking.labelled(t("task_cards.steps"), *(f"{n}. {step}" for n, step in enumerate(draft.steps, 1))),
         *asking.labelled(t("task_cards.subtasks"), *(f"{one.title} · `{one.check}`" for one in draft.subtasks)),
-        *asking.labelled(t("task_cards.dependencies"), *(" · ".join(vars(one).values()) for one in draft.dependencies)),
+        *asking.labelled(t("task_cards.dependencies"), *map(_argument, draft.dependencies)),
         *asking.labelled(t("task_cards.risks"), *draft.risks),
         *asking.labelled(t("task_cards.verification"), draft.verification),
     ]
@@ -27,6 +28,15 @@ def lacks(work: Work) -> Iterator[str]:
         blocks += [Block(), Block(t("task_cards.risky"), "heading"), Block("\n".join(risky), "code")]
     asking.ask(work.folder, work.task, asking.PLAN, work.content, blocks)
     yield t("task_guards.plan_awaits_owner")
+
+
+def _argument(one: Dependency) -> str:
+    parts = [
+        t("task_cards.dependency", name=one.name, reason=one.reason),
+        one.comparison and t("task_cards.compared", text=one.comparison),
+        one.check and f"`{one.check}`",
+    ]
+    return " · ".join(filter(None, parts))
 
 
 GUARD = Guard("plan_approval", lacks, lambda policy: policy.approve_plan, comes_last=True)
