@@ -4,7 +4,7 @@ import hashlib
 import json
 from functools import lru_cache
 
-from hqbot import files
+from hqbot import files, limits
 from hqbot.documents import task
 from hqbot.documents.task import Draft
 from hqbot.errors import HqError
@@ -12,7 +12,6 @@ from hqbot.locales import t
 from hqbot.projects.home import Folder
 
 NAME = "TASK.md"
-MOST_CHARACTERS = 50_000
 
 parse = lru_cache(maxsize=64)(task.parse)
 
@@ -23,7 +22,7 @@ def read(folder: Folder) -> tuple[str, str]:
         text = files.read(folder.path / NAME) or ""
     except HqError as error:
         return "", str(error)
-    return ("", t("tasks.too_long", limit=MOST_CHARACTERS)) if len(text) > MOST_CHARACTERS else (text, "")
+    return ("", t("tasks.too_long", limit=limits.TASK_CHARACTERS)) if len(text) > limits.TASK_CHARACTERS else (text, "")
 
 
 def digest(*parts: object) -> str:
