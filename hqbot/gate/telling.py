@@ -37,7 +37,8 @@ def _cut(text: str, size: int) -> str:
 
 
 def letters(scene: Scene, room: int = ROOM, *, may_cut: bool = True) -> tuple[str, list[mail.Letter]]:
-    if scene.event.is_subagent:
+    # Claude drops what it was told before a tool if the user interrupts that tool, and reads it only afterwards anyway.
+    if scene.event.is_subagent or (scene.event.client, scene.event.moment) == ("claude", Moment.BEFORE_TOOL):
         return "", []
     unread = mail.unread(scene.folder, scene.session.id, at_turn_start=scene.event.moment in TURN_STARTS)
     return mail.compose(unread, room, may_cut=may_cut) if unread else ("", [])
