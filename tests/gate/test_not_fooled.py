@@ -139,7 +139,7 @@ def test_a_project_without_checks_never_shows_green(gate):
 
     report = verifying.run(project.folder, "full")
     assert (report.heading, report.exit_code) == ("⏸ demo · full · no checks", 3)
-    assert board.tally(board.standings(project.folder)) == "no checks"
+    assert board.tally(project.standings()) == "no checks"
 
 
 def test_a_rule_that_breaks_lets_the_agent_pass_and_the_owner_know(gate):

@@ -67,7 +67,7 @@ def test_each_checks_latest_result_and_a_failing_checks_log_stay(gate):
 
     after(gate, 31)
     assert column(gate, "SELECT count(*) FROM results") == [2]
-    assert board.tally(board.standings(project.folder)) == "❌ 1 ✅ 1/2"
+    assert board.tally(project.standings()) == "❌ 1 ✅ 1/2"
     assert list(verify.log_directory(gate.home).iterdir()) == [verify.log_path(project.folder, "unit")]
 
 

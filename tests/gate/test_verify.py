@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from hqbot.desk import board, verifying
+from hqbot.desk import verifying
 from tests.rigs.gate import COUNTED
 from tests.rigs.world import acceptance_text, until
 
@@ -22,7 +22,7 @@ DROPPINGS = {
 
 
 def is_current(project):
-    return all(one.is_current for one in board.standings(project.folder))
+    return all(one.is_current for one in project.standings())
 
 
 def works(agent, number):

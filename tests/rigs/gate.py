@@ -8,7 +8,7 @@ import time
 from hqbot.asks import ledger, mail
 from hqbot.desk import board, enrolment
 from hqbot.desk.features import RULES
-from hqbot.gate import engine, turns
+from hqbot.gate import engine, in_force, turns
 from hqbot.projects.home import Home
 from hqbot.server import dialects
 from hqbot.settings import Settings
@@ -67,6 +67,9 @@ class GatedProject(Project):
         agent = self.agent(client, **env)
         agent.prompt()
         return agent
+
+    def standings(self):
+        return board.standings(self.folder, in_force.sync(self.folder).checks)
 
     def journal(self):
         return [line.split("\t")[1] for line in self.read(".hq/gate.log").splitlines()]

@@ -47,10 +47,12 @@ def test_allow_once_admits_exactly_that_command_from_that_folder_once_among_para
     assert len(bench.tickets("override")) == 1
 
 
-def test_the_agent_is_told_of_the_permission_at_its_next_hook(bench):
+def test_the_agent_is_told_of_the_permission_after_its_next_tool(bench):
     bench.shell(RESET)
     bench.answer("ok")
-    assert f"from the same folder:\n{RESET}" in bench.shell("ls").context
+    assert bench.shell("ls").context == ""  # Claude would drop it if the user interrupted the tool
+    after = bench.event(Moment.AFTER_TOOL, Tool("Bash", {}, command="ls"))
+    assert f"from the same folder:\n{RESET}" in after.context
 
 
 def test_a_refusal_stands_for_retries_and_carries_the_owners_words(bench):
