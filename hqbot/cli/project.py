@@ -56,8 +56,11 @@ def add_project(
 ) -> None:
     home = term.home
     path = enrolment.usable_folder(home, term.cwd / path.expanduser())
-    if path in home.registry.listing().projects and level:
-        term.require_owner()
+    if covered := home.folder_at(path):
+        if level or covered.path != path:  # a project inside another has its own checks and level
+            term.require_owner()
+        if covered.path == path:
+            path = covered.project.path  # a linked worktree belongs to its project, and takes its hooks from there
     trials = [] if (path / in_force.NAME).exists() else _trials(term, path, try_checks)
     done = enrolment.add(
         home, path, term.env, name=name, level=level, with_hooks=with_hooks, check_lines=proposals.fence_lines(trials)
