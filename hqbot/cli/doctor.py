@@ -1,15 +1,16 @@
 """doctor: every part, and the fix for each that is at fault."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import groupby
 
 import typer
-from rich.table import Table
+from rich.text import Text
 
 from hqbot import settings
 from hqbot.care.symptom import Symptom
-from hqbot.cli import terminal
-from hqbot.cli.terminal import AsJson, Terminal, plain
+from hqbot.cli import grid, terminal
+from hqbot.cli.terminal import AsJson, plain
 from hqbot.locales import t
 from hqbot.redact import redact
 
@@ -29,20 +30,15 @@ def doctor(context: typer.Context, as_json: AsJson = False) -> None:
     else:
         for project, group in groupby(symptoms, lambda symptom: symptom.project):
             term.say(project or "hqbot", "bold")
-            _show(term, list(group))
+            grid.show(term, _rows(group), least_widths=[0, _LABEL_CELLS])
             term.say("")
         term.say(t("doctor.faults", n=failures) if failures else t("doctor.healthy"), "red" if failures else "green")
     raise typer.Exit(1 if failures else 0)
 
 
-def _show(term: Terminal, symptoms: list[Symptom]) -> None:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(no_wrap=True)
-    table.add_column(no_wrap=True, min_width=_LABEL_CELLS)
-    table.add_column(overflow="fold")
+def _rows(symptoms: Iterable[Symptom]) -> Iterator[tuple[Text | str, ...]]:
     for symptom in symptoms:
         mark, colour = _MARKS[symptom.state]
-        table.add_row(plain(f"  {mark}", colour), t(f"doctor.label_{symptom.check}"), plain(symptom.text))
+        yield plain(f"  {mark}", colour), t(f"doctor.label_{symptom.check}"), plain(symptom.text)
         if symptom.fix:
-            table.add_row("", "", plain(f"→ {symptom.fix}", colour))
-    term.console.print(table)
+            yield "", "", plain(f"→ {symptom.fix}", colour)

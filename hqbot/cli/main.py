@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hqbot.cli.terminal import Terminal
 
 _FAULT_EXIT = 2
+_INTERRUPTED_EXIT = 130
 
 
 def run_here(arguments: list[str], key: str) -> int:
@@ -43,13 +44,11 @@ def run_here(arguments: list[str], key: str) -> int:
         cwd = Path.cwd()
     except FileNotFoundError:
         cwd = Path("/")
-    return (
-        _run(Terminal(cwd, os.environ, key, sys.stdout, sys.stderr, columns, open_home), arguments, in_bot=False) or 0
-    )
+    return _run(Terminal(cwd, os.environ, key, sys.stdout, sys.stderr, columns, open_home), arguments, in_bot=False)
 
 
 def run_in_bot(home: Home, caller: Caller) -> int | None:
-    """None, for help, bad usage or settings other than the bot's, has the caller run it instead."""
+    """None, for help or settings other than the bot's, has the caller run it instead."""
     from hqbot.cli.terminal import Terminal
 
     env, arguments = caller.env, caller.arguments
@@ -63,14 +62,15 @@ def run_in_bot(home: Home, caller: Caller) -> int | None:
     return _run(terminal, arguments, in_bot=True)
 
 
-def _run(terminal: "Terminal", arguments: list[str], *, in_bot: bool) -> int | None:
+def _run(terminal: "Terminal", arguments: list[str], *, in_bot: bool) -> int:
     from hqbot.cli.app import command
 
     try:
-        code = command.main(arguments, "hqbot", obj=terminal, standalone_mode=not in_bot)
+        code = command.main(arguments, "hqbot", obj=terminal, standalone_mode=False)
         return code if isinstance(code, int) else 0
-    except typer.TyperException:
-        return None
+    except typer.Abort:  # Ctrl-C or Ctrl-D at a prompt
+        terminal.complain("")
+        return _INTERRUPTED_EXIT
     except Exception as error:
         terminal.complain(redact(_explain(error, in_bot=in_bot)))
     return _FAULT_EXIT

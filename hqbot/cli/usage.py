@@ -1,21 +1,20 @@
 """Help pages and usage errors. typer's own are in English only, and cut Chinese lines short."""
 
-from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import groupby
 from typing import Any, TypeAlias
 
 import typer
-from rich.table import Table
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from hqbot.cli import terminal
-from hqbot.cli.terminal import Terminal, plain
+from hqbot.cli import grid, terminal
+from hqbot.cli.terminal import plain
 from hqbot.errors import HqError
 from hqbot.locales import t
 
 Context: TypeAlias = Any  # typer keeps the class that it passes to commands private
 _TYPERS_OPTIONS = ("help", "install_completion", "show_completion")
+_NAME_CELLS = 11
 
 
 class _InOurWords:
@@ -69,8 +68,8 @@ def _bad_value(parameter: TyperArgument | TyperOption) -> str:
 
 def show_help(context: Context) -> None:
     term, command = terminal.of(context), context.command
-    term.say(t("usage.synopsis", usage=_synopsis(context)), "bold")
-    term.say(f"\n{command.help}")
+    term.console.print(plain(t("usage.synopsis", usage=_synopsis(context)), "bold"))
+    term.console.print(plain(f"\n{command.help}"))
     commands = command.commands.values() if isinstance(command, Group) else ()
     sections = {
         panel if isinstance(panel, str) else t("usage.commands"): [(one.name, one.help) for one in group]
@@ -82,21 +81,13 @@ def show_help(context: Context) -> None:
     for title, rows in sections.items():
         if rows:
             term.say(f"\n{title}", "bold")
-            _show_rows(term, rows)
+            cells = [(plain(f"  {name} ", "cyan"), plain(text or "")) for name, text in rows]
+            grid.show(term, cells, least_widths=[_NAME_CELLS])
 
 
 def _option_row(option: TyperOption) -> tuple[str, str | None]:
     label = _with_value(", ".join(sorted(option.opts, key=len)), option)
     return label, t(f"usage.{option.name}") if option.name in _TYPERS_OPTIONS else option.help
-
-
-def _show_rows(term: Terminal, rows: Iterable[tuple[str | None, str | None]]) -> None:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(no_wrap=True, min_width=10)
-    table.add_column(overflow="fold")
-    for name, text in rows:
-        table.add_row(plain(f"  {name}", "cyan"), plain(text or ""))
-    term.console.print(table)
 
 
 def _synopsis(context: Context) -> str:

@@ -1,5 +1,6 @@
 import io
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ def test_every_command_has_a_help_page_in_plain_words():
     for name in names:
         page = run(f"{name} --help")
         assert page.startswith(f"Usage: hqbot {name}") and "Show this help." in page
-        assert not re.search(r"<\w+>|None", page)
+        assert not re.search(r"<\w+>|None| \n", page)
     assert all(f"\n  {name} " in run("") for name in command.commands)
 
 
@@ -49,3 +50,14 @@ def test_chinese_help_is_whole_and_all_chinese_on_a_narrow_screen(world):
         assert screen.exit_code() == 0
         assert "安装Tab补全" in re.sub(r"\s", "", screen.text)
         assert not re.search("…|Usage|Options|Show", screen.text)
+
+
+def test_leaving_a_prompt_ends_the_command_quietly_and_changes_nothing(world):
+    (world.root / "shop").mkdir()
+    (world.root / "shop/Cargo.toml").touch()
+    with Screen(world, "init", "shop") as screen:
+        screen.expect(r"\[Y/n\]")
+        screen.process.send_signal(signal.SIGINT)
+        assert screen.exit_code() == 130
+        assert screen.text.rstrip().endswith("[Y/n]:")
+    assert not (world.root / "shop/STATUS.md").exists()
