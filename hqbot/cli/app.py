@@ -44,9 +44,9 @@ def _add(panel: str, *functions: Callable[..., None]) -> None:
         app.command(help=t(f"help.{function.__name__}"), rich_help_panel=panel)(function)
 
 
+_add(t("cli.panel_daily"), report.status, report.todo, answer.ok, answer.note, answer.undo, report.brief, verify.verify)
 _add(t("cli.panel_setup"), demo.demo, setup.setup, project.init, project.remove)
 _add(t("cli.panel_setup"), run.run, service.service, doctor.doctor)
-_add(t("cli.panel_daily"), report.status, report.todo, answer.ok, answer.note, answer.undo, report.brief, verify.verify)
 _add(t("cli.panel_steer"), steering.say, steering.away, pause.pause, pause.resume)
 _add(t("cli.panel_more"), guards.log, guards.stats, guards.explain, project.protocol, tasks.task)
 app.add_typer(handoff.app, name="handoff", cls=usage.Group, rich_help_panel=t("cli.panel_more"))

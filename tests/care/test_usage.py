@@ -26,6 +26,10 @@ def test_every_command_has_a_help_page_in_plain_words():
     assert all(f"\n  {name} " in run("") for name in command.commands)
 
 
+def test_help_shows_the_daily_commands_first_and_then_set_up():
+    assert re.findall(r"\n\n(\S.*)\n  ", run(""))[:2] == ["Every day", "Set-up"]
+
+
 @pytest.mark.parametrize(
     ("line", "sentence"),
     [
