@@ -1,5 +1,6 @@
 """The `hqbot` command. A running bot has everything loaded, so the daily commands are handed to it."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ from hqbot import hook
 
 _IN_THE_BOT = {"status", "todo", "ok", "note", "undo", "brief", "verify", "pause", "resume", "away", "say"}
 _IN_THE_BOT |= {"log", "stats", "explain", "task"}
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _SHOW_CURSOR = b"\x1b[?25h\n"
 
 
@@ -18,9 +20,13 @@ def main() -> None:
     if is_for_the_bot and sys.stdout and sys.stderr:
         _exit_through_the_bot(arguments, key)
 
+    # Importing makes many objects and no garbage, so searching them for some, now or at exit, only costs time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from hqbot.cli.main import run_here
 
-    sys.exit(run_here(arguments, key))
+    code = run_here(arguments, key)
+    gc.freeze()
+    sys.exit(code)
 
 
 def _exit_through_the_bot(arguments: list[str], key: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hqbot.documents.blocks import LINE_END, Block, Span, scan
 
@@ -24,6 +25,7 @@ class Outline:
     checks_headings: list[Block]
 
 
+@lru_cache(maxsize=4)  # one save is read for its items, its fingerprint and its verify block
 def read(text: str) -> Outline:
     front = _FRONT.match(text)
     if front and _SECTION_HEADING.search(front[1]):  # two horizontal rules with the document between them

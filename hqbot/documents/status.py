@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from hqbot.documents import inline, items, outline
 from hqbot.documents.blocks import apply
@@ -14,6 +15,7 @@ from hqbot.documents.options import Option
 from hqbot.documents.verify import set_verify_block, table_cell, verify_block
 
 __all__ = [
+    "BLANK_FINGERPRINT",
     "Item",
     "Marks",
     "Option",
@@ -27,6 +29,7 @@ __all__ = [
     "verify_block",
 ]
 
+BLANK_FINGERPRINT = hashlib.sha256().hexdigest()
 _UPDATED = re.compile(r"(?<![^\r\n\ufeff])[^\S\r\n]*+updated[^\S\r\n]*+[:：][^\r\n]*", re.IGNORECASE)
 
 
@@ -42,6 +45,11 @@ class Status:
 
 def parse(text: str, owners: Collection[str]) -> Status:
     """`owners` are the owner's present and earlier names."""
+    return _parse(text, frozenset(owners))
+
+
+@lru_cache(maxsize=4)  # an answer is written into the text that was read last
+def _parse(text: str, owners: frozenset[str]) -> Status:
     found = outline.read(text)
     quote = next((block for _, block in found.sections if block.kind == "quote" and not block.bullets), None)
     return Status(
@@ -56,12 +64,12 @@ def parse(text: str, owners: Collection[str]) -> Status:
 
 def fingerprint(text: str, owners: Collection[str]) -> str:
     """Changes with a real status update only: not with the date, the check results, an answer or white space."""
-    found = outline.read(text)
+    found, parsed = outline.read(text), parse(text, owners)
     ignored = [*found.markers, *(line.span() for line in _UPDATED.finditer(text))]
     ignored += [(heading.start, heading.end) for heading in found.checks_headings]
     if found.pair:
         ignored.append((found.pair[0][0], found.pair[1][1]))
-    for item in _items(text, found, outline.QUESTIONS, owners) + _items(text, found, outline.BLOCKERS, owners):
+    for item in parsed.questions + parsed.blockers:
         ignored += [item.place.box, *(note.alone or note.span for note in item.place.notes)]
     words = apply(text, [(start, end, "") for start, end in ignored]).replace("\ufeff", "").split()
     return hashlib.sha256("".join(words).encode(errors="replace")).hexdigest()

@@ -13,17 +13,17 @@ from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 
 _PATHS_NAMED = 5
-_EMPTY = status.fingerprint("", ())
+_NO_STATUS = ("", status.BLANK_FINGERPRINT)
 
 
 def status_is_updated(scene: Scene) -> Iterator[Finding]:
     assert scene.session.baseline
     now = reading.last(scene.folder)
-    if not scene.changes or now.fingerprint not in ("", _EMPTY, scene.session.baseline.status):
+    if not scene.changes or now.fingerprint not in (*_NO_STATUS, scene.session.baseline.status):
         return
     paths = [change.path for change in scene.changes]
     named = ", ".join(paths[:_PATHS_NAMED]) + (f" (+{len(paths) - _PATHS_NAMED})" if len(paths) > _PATHS_NAMED else "")
-    if now.fingerprint in ("", _EMPTY):
+    if now.fingerprint in _NO_STATUS:
         cause = now.problem or t("gate.status_emptied")
         yield Finding("block", t("gate.status_unreadable", paths=named, cause=cause), [Block(cause)])
     else:
