@@ -33,7 +33,8 @@ def status_is_updated(scene: Scene) -> Iterator[Finding]:
 def checks_are_green(scene: Scene) -> Iterator[Finding]:
     known = in_force.last(scene.folder)
     if scene.changes:
-        run = verify.run(scene.folder, "quick", scene.event.env, reuse=True, failures_since=scene.session.shell_at)
+        env, since = scene.event.env, scene.session.shell_at
+        run = verify.run(scene.folder, "quick", env, reuse=True, snapshot=scene.snapshot, failures_since=since)
         scene.snapshot = run.snapshot
         commands = {check.id: check.command for check in known.checks}
         for result in run.results:

@@ -42,12 +42,14 @@ def run(
     env: Mapping[str, str],
     *,
     reuse: bool,
+    snapshot: str = "",
     failures_since: float = 0,
     progress: runner.Progress | None = None,
     cancel: threading.Event | None = None,
 ) -> Run:
     """One run at a time in a folder: with `reuse`, all who waited for it take its results.
 
+    `snapshot`, if the caller has just taken one, spares a look at the folder.
     A failure from before `failures_since` is not reused, since its cause may have been outside the code.
     """
     known = in_force.sync(folder).checks
@@ -59,7 +61,7 @@ def run(
         return {one.id: one for one in current if one.state != "failed" or one.at > failures_since}
 
     # What is known already does not wait for a long run of other checks.
-    snapshot = folder.snapshots.take() if reuse else ""
+    snapshot = (snapshot or folder.snapshots.take()) if reuse else ""
     if reuse and len(found := reusable(snapshot)) == len(checks):
         outcome = Run(list(found.values()), snapshot, True)
         if [one.result for one in results.standing(folder, checks, None)] == outcome.results:
