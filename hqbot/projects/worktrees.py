@@ -88,15 +88,6 @@ def first_commit(folder: Path) -> str:
     return entry[1] if len(entry) == 3 and entry[1].isalnum() else "HEAD"
 
 
-def branch(folder: Path) -> str:
-    """The branch's name, the short commit when detached, or empty when neither is known."""
-    checkout = checkout_of(folder)
-    head = os.fsencode(_text(checkout.git_dir / "HEAD")).decode(errors="replace") if checkout else ""
-    if head == "ref: refs/heads/.invalid":  # the reftable format keeps the real HEAD in a binary table
-        return ""
-    return head.removeprefix("ref: ").removeprefix("refs/heads/") if head.startswith("ref: ") else head[:7]
-
-
 def _main_root(checkout: Checkout) -> Path | None:
     if checkout.common_dir.name == ".git":
         return checkout.common_dir.parent

@@ -41,13 +41,7 @@ def test_a_submodule_is_no_linked_worktree_but_may_have_one(main, tmp_path):
     assert worktrees.main_counterpart(tmp_path / "two") == main / "sub"
 
 
-def test_the_branch_is_its_name_or_the_short_commit(main, tmp_path):
-    assert (worktrees.branch(main), worktrees.branch(tmp_path / "one/api")) == ("main", "feature/one")
-    git(main, "checkout", "-q", "--detach")
-    assert worktrees.branch(main) == git(main, "rev-parse", "--short=7", "HEAD")
-
-
 def test_a_folder_without_git_has_none_of_these(tmp_path):
     (tmp_path / ".git").write_bytes(b"\0not a pointer")
-    assert (worktrees.linked(tmp_path), worktrees.branch(tmp_path)) == ([], "")
+    assert worktrees.linked(tmp_path) == []
     assert worktrees.checkout_root(tmp_path) is worktrees.main_counterpart(tmp_path) is None

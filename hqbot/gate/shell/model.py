@@ -50,7 +50,6 @@ class Command:
     writes: Sequence[str] = ()
     truncates: Sequence[str] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
-    is_wrapper: bool = False
     is_fork_bomb: bool = False
 
     @property

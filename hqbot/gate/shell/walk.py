@@ -143,7 +143,6 @@ class Walk:
                 self._functions[program] = body
                 return output
             if inner := unwrap(command):
-                command.is_wrapper = program not in ("find", "git")
                 return "".join([self._run(each, variables) for each in inner])
             run_builtin(command, variables)
             if program in SHELLS:
@@ -164,7 +163,6 @@ class Walk:
         script = self._read(source.file, command.cwd) if source.file else source.text
         if len(script) < 2 or (source.file and re.match(r"#!(?!.*sh\b)", script)):
             return UNKNOWN
-        command.is_wrapper = not source.file
         inherited = {name: [value] for name, value in command.environment.items()}
         inside = variables.new_child({**inherited, **positional(source.args), "PWD": [command.cwd]})
         return self._script(script, inside, "" if script is command.stdin else command.stdin)

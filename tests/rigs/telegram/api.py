@@ -87,11 +87,7 @@ class BotApi(Chats):
             finally:
                 if self._poller is call:
                     self._poller = None
-        updates = self.pending[:limit]
-        for update in updates:
-            if "callback_query" in update and not self._hang:
-                self._taps[update["callback_query"]["id"]].delivered = True
-        return updates
+        return self.pending[:limit]
 
     def _api_sendmessage(self, call: Call) -> dict:
         return self._send(call, **read_text(call.params, "text", "message is too long", self.warnings))
@@ -126,7 +122,7 @@ class BotApi(Chats):
         if len(text) > 200:
             raise bad("MESSAGE_TOO_LONG")
         tap.text, tap.show_alert = text, flag(call.params.get("show_alert"))
-        tap.answered_at, tap.answered = self.now(), True
+        tap.answered = True
         return True
 
     def _scope(self, call: Call) -> tuple[str, str]:

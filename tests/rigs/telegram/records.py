@@ -48,9 +48,7 @@ class Tap:
     data: str
     at: float
     update_id: int | None = None
-    delivered: bool = False
     answered: bool = False
-    answered_at: float | None = None
     text: str = ""
     show_alert: bool = False
 

@@ -103,11 +103,6 @@ class FakeTelegram(BotApi):
         with self._lock:
             self._faults += [{"method": method.lower(), "error": error, "after": after}] * n
 
-    def stall_next(self, method: str, seconds: float, n: int = 1) -> None:
-        """Carry out the next n calls of `method` but hold back the answer."""
-        with self._lock:
-            self._faults += [{"method": method.lower(), "stall": seconds, "after": True}] * n
-
     def has_recovered(self, method: str) -> bool:
         """Whether no fault waits for `method`, and its last finished call, if any, got through."""
         with self._lock:
@@ -164,9 +159,8 @@ class FakeTelegram(BotApi):
                     if action is None:
                         raise ApiError(404, "Not Found: method not found")
                     call.result = action(call, connection) if name == "getupdates" else action(call)
-            time.sleep(fault.get("stall", 0))
             self._while_hung(connection)
-            if "error" in fault:
+            if fault:
                 call.injected = True
                 raise ApiError(*fault["error"])
             call.status = 200
