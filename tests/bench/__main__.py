@@ -4,11 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import chat, hooks, terminal
+from tests.bench import chat, features, hooks, terminal
 from tests.rigs.world import World
 
 GROUPS = [
-    *(hooks.small, hooks.large, hooks.parallel, hooks.tasks_level),
+    *(hooks.small, hooks.large, hooks.parallel),
+    *(features.guards, features.tasks, features.handoffs, features.permissions),
     *(terminal.few, terminal.many),
     *(chat.short_file, chat.long_file),
 ]

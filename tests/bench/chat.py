@@ -1,9 +1,8 @@
 """What the owner waits for in the chat, with Telegram on loopback."""
 
-import statistics
 import time
 
-from tests.bench.measure import report
+from tests.bench.measure import milliseconds
 from tests.rigs.world import OWNER, question, until
 
 ROUNDS = 11
@@ -27,20 +26,24 @@ def _cards(world, name, backlog, card_target=None, tap_target=None):
         while asked[-1] not in project.read():
             time.sleep(0.001)
         to_file.append(time.time() - tap.at)
-    report(f"STATUS.md saved → card sent, {name}", statistics.median(to_card) * 1000, "ms", card_target)
-    report(f"Tap → file written, {name}", statistics.median(to_file) * 1000, "ms", tap_target)
+    milliseconds(f"STATUS.md saved → card sent, {name}", to_card, card_target)
+    milliseconds(f"Tap → file written, {name}", to_file, tap_target)
+
+
+def replies(world, name, *texts):
+    for text in texts:
+        waits = []
+        for _ in range(5):
+            time.sleep(4)  # a long reply is several messages
+            said = world.say(text)
+            reply = until(lambda said=said: [message for message in world.messages() if message.id > said.id])[0]
+            waits.append(reply.sent_at - said.sent_at)
+        milliseconds(f"`{text}` → reply, {name}", waits)
 
 
 def short_file(world):
     _cards(world, "a few questions", 0, 300, 100)
-    for text in ("/status", "/brief", "/verify", "/stats"):
-        waits = []
-        for _ in range(5):
-            time.sleep(1)
-            said = world.say(text)
-            reply = until(lambda said=said: [message for message in world.messages() if message.id > said.id])[0]
-            waits.append(reply.sent_at - said.sent_at)
-        report(f"`{text}` → reply", statistics.median(waits) * 1000, "ms")
+    replies(world, "1 project", "/status", "/brief", "/verify", "/stats")
 
 
 def long_file(world):

@@ -81,12 +81,3 @@ def parallel(world):
     report("Three 1 s checks in a parallel fence, at Stop", sorted(stops)[2], "s", 1.2)
     runs = sorted(seconds(lambda: world.hqbot("verify")) for _ in range(5))
     report("Three 1 s checks in a parallel fence, `verify`", runs[2], "s", 1.2)
-
-
-def tasks_level(world):
-    project = project_of(world, "demo", 200, init=["--level", "tasks"])
-    world.start()
-    agent, python = project.agent(), python_baseline(world)
-    agent.prompt()
-    against(python, "PreToolUse, shell, `tasks` level", hook(agent, "pre_tool_use_bash", tool_input=COMMAND))
-    against(python, "PostToolUse, `tasks` level", hook(agent, "post_tool_use_bash"))

@@ -57,6 +57,10 @@ def against(baseline, name, action, *, target=None, before=None, samples=SAMPLES
     report(name, median / base_median, unit, target, note)
 
 
+def milliseconds(name, samples, target=None):
+    report(name, statistics.median(samples) * 1000, "ms", target)
+
+
 def report(name, value, unit, target=None, note=""):
     verdict = "" if target is None else f"≤ {target} {unit}: {'met' if value <= target else 'MISSED'}"
-    print(f"| {name} | {value:.{0 if value >= 20 else 2}f} {unit} | {verdict} | {note} |", flush=True)
+    print(f"| {name} | {value:.{0 if value >= 20 or unit == 'ms' else 2}f} {unit} | {verdict} | {note} |", flush=True)

@@ -2,11 +2,13 @@
 
 import itertools
 import shutil
+import sys
 import time
 
 import psutil
 
-from tests.bench.measure import against, command, python_baseline, report
+from tests.bench import chat
+from tests.bench.measure import against, command, python_baseline, report, seconds
 from tests.rigs.world import HQBOT, question
 
 IDLE_SECONDS = 60
@@ -28,6 +30,8 @@ def few(world):
     projects(world, 5, questions=8)
     python = python_baseline(world)
     against(python, "`status`, 5 projects, no bot", command(world, HQBOT, "status"), samples=9)
+    libraries = command(world, sys.executable, "-c", "import pydantic_settings, typer, rich.console")
+    against(python, "Importing pydantic-settings, typer and rich alone", libraries, samples=9)
     world.start()
     ids = (f"project{project}#{number}" for project, number in itertools.product(range(5), range(1, 9)))
     against(python, "`todo --all`, 5 projects", command(world, HQBOT, "todo", "--all"), target=3)
@@ -40,11 +44,12 @@ def few(world):
 def many(world):
     projects(world, 200, questions=2)
     python = python_baseline(world)
-    world.start()
+    report("The bot starts, 200 projects", seconds(world.start), "s")
     time.sleep(5)
     against(python, "`status`, 200 projects", command(world, HQBOT, "status"), target=15, samples=15)
     against(python, "`brief`, 200 projects", command(world, HQBOT, "brief"), target=15, samples=15)
     against(python, "`todo --all`, 200 projects", command(world, HQBOT, "todo", "--all"), samples=15)
+    chat.replies(world, "200 projects", "/status", "/brief")
     bot = psutil.Process(world.bot.pid)
     time.sleep(5)
     before = sum(bot.cpu_times()[:4])
