@@ -30,6 +30,7 @@ class Kind:
     can_wait = True  # offers Later
     is_phone_only = False  # only the owner's Telegram account may answer
     has_sound = True
+    holds_agent = False  # the agent is in a turn, but cannot go on until this is answered
     shows_standing = False  # the card ends with the project's summary and checks
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:

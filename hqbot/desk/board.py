@@ -10,7 +10,7 @@ from typing import get_args
 from hqbot.asks import items, ledger, questions
 from hqbot.asks.ledger import Ask
 from hqbot.asks.reading import Reading
-from hqbot.desk.features import FEATURES
+from hqbot.desk.features import FEATURES, KINDS
 from hqbot.documents.acceptance import Check
 from hqbot.documents.message import shortened
 from hqbot.errors import HqError
@@ -26,7 +26,6 @@ from hqbot.store import events
 DAY = 86400
 _IDLE_AFTER_SECONDS = DAY
 _IDLE_WITHIN_SECONDS = 7 * DAY
-_HOLDING_KINDS = ("permission", "choice")  # the agent is in a turn, but cannot go on until these are answered
 
 
 @dataclass(frozen=True)
@@ -135,8 +134,8 @@ def _by_project(asks: Iterable[Ask]) -> dict[int, list[Ask]]:
 
 
 def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
-    asked = {ask.kind for ask in waiting if ask.session == session.id}
-    is_held = not asked.isdisjoint(_HOLDING_KINDS)
+    asked = [KINDS[ask.kind] for ask in waiting if ask.session == session.id]
+    is_held = any(kind.holds_agent for kind in asked)
     state = "working" if session.is_working and not is_held else "waiting" if asked else "idle"
     return t(f"board.agent_{state}", client=session.client_name)
 

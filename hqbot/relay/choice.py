@@ -20,6 +20,7 @@ class MultipleChoice(Kind):
     name, icon = "choice", "❓"
     can_wait = False
     is_phone_only = True
+    holds_agent = True
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         blocks = [Block(ask.data["lead"])]

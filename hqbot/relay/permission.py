@@ -25,6 +25,7 @@ class Permission(Kind):
     name, icon = "permission", "🔐"
     can_wait = False
     is_phone_only = True
+    holds_agent = True
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         text = ask.data["text"]
