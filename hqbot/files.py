@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from hqbot import limits
 from hqbot.errors import HqError
@@ -16,6 +17,7 @@ from hqbot.locales import t
 
 # A file younger than this can change again and keep its stamp.
 CLOCK_TICK_SECONDS = 0.05
+DRAFT_PREFIX, DRAFT_SUFFIX = ".hqbot-", ".tmp"
 _EDIT_ATTEMPTS = 5
 
 
@@ -47,32 +49,39 @@ def write(path: Path, text: str, *, mode: int | None = None, replacing: str | No
 
     With `replacing`, raise ChangedMeanwhile unless the file still holds that text.
     """
-    target = path.resolve()
+    target = real(path)
     try:
         kept_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o644
         if not kept_mode & stat.S_IWUSR:  # a rename would go through, against the user's wish
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".hqbot-{target.name}-", suffix=".tmp")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fchmod(descriptor, mode or kept_mode)
-                os.fsync(descriptor)
+        with draft_of(target) as file:
+            file.write(text.encode())
+            file.flush()
+            os.fchmod(file.fileno(), mode or kept_mode)
+            os.fsync(file.fileno())
             if replacing is not None and read(target) != replacing:
                 raise ChangedMeanwhile(t("files.keeps_changing", name=path.name))
-            os.replace(draft, target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise HqError(t("files.unwritable", name=path.name, cause=error.strerror)) from error
 
 
+@contextmanager
+def draft_of(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path`, or of a link there, unless the block raises."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{DRAFT_PREFIX}{path.name}-", suffix=DRAFT_SUFFIX)
+    try:
+        with open(descriptor, "wb") as file:
+            yield file
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
 def remove_drafts(path: Path) -> None:
     """Clear away what a killed `write` left. The caller must be this file's only writer."""
-    target = path.resolve()
+    target = real(path)
     with suppress(OSError):
-        for draft in target.parent.glob(f".hqbot-{target.name}-*.tmp"):
+        for draft in target.parent.glob(f"{DRAFT_PREFIX}{target.name}-*{DRAFT_SUFFIX}"):
             draft.unlink()
 
 
@@ -89,6 +98,11 @@ def edit(path: Path, change: Callable[[str], str], *, mode: int | None = None) -
             continue
         return True
     raise ChangedMeanwhile(t("files.keeps_changing", name=path.name))
+
+
+def real(path: Path) -> Path:
+    """Unlike Path.resolve before Python 3.13, it takes a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def stamp(path: Path | str) -> str:

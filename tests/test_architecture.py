@@ -20,7 +20,7 @@ LAYERS = [
     {"store", "settings", "logs", "news"},
     {"documents"},
     {"files", "redact", "assets", "hook"},
-    {"locales", "errors", "limits", "__init__", "__version__"},
+    {"locales", "errors", "limits", "project_files", "__init__", "__version__"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 DOOR_LIBRARIES = {"telegram", "aiohttp", "typer", "rich"}

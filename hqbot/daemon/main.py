@@ -36,8 +36,7 @@ log = logging.getLogger(__name__)
 
 async def serve(home: Home, run_command: RunCommand, show: Callable[[Message], None]) -> bool:
     """Runs until SIGINT or SIGTERM. Returns True if it ended instead because its database is damaged or gone."""
-    database = home.path / "hqbot.db"
-    lost = asyncio.create_task(storage.until_lost(database, schema.identity(database)))
+    lost = asyncio.create_task(storage.until_lost(home.database_file, schema.identity(home.database_file)))
     loop, news, stopping = asyncio.get_running_loop(), News(), asyncio.Event()
     loop.set_default_executor(ThreadPoolExecutor(_MOST_THREADS))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -9,12 +9,11 @@ from typing import TypeVar
 
 import watchfiles
 
-from hqbot import files
-from hqbot.asks import status_file
+from hqbot import files, project_files
 from hqbot.desk import brief_files, enrolment
 from hqbot.desk.features import FEATURES
 from hqbot.documents.message import Message
-from hqbot.gate import in_force, missed
+from hqbot.gate import missed
 from hqbot.gate.scan import scan
 from hqbot.news import NEWS_FILE, News, wait_for
 from hqbot.projects.home import Folder, Home
@@ -28,13 +27,14 @@ _FULL_SWEEP_SECONDS = 10 * 60
 _AGAIN_SECONDS = 1
 _TURN_SECONDS = 0.05
 _QUIET_MILLISECONDS, _LONGEST_BURST_MILLISECONDS = 35, 200
-_SWEPT_NAMES = (".", status_file.NAME, in_force.NAME)
+_SWEPT_NAMES = (".", project_files.STATUS, project_files.ACCEPTANCE)
 log = logging.getLogger(__name__)
 
 
 class Scanner:
     def __init__(self, home: Home, news: News) -> None:
         self._home, self._news = home, news
+        self._briefs = brief_files.directory(home)
         self._loop = asyncio.get_running_loop()
         self._watched: dict[Path, Folder | None] = {}
         self._rewatch = asyncio.Event()
@@ -100,7 +100,7 @@ class Scanner:
                 self._rewatch.set()
             if path.parent == self._home.path:
                 self._sweep_now.set()
-        if any(path.parent == self._home.path / "briefs" for path in paths):
+        if any(path.parent == self._briefs for path in paths):
             await asyncio.to_thread(brief_files.harvest, self._home)
 
     def _survey(self) -> tuple[list[Folder], dict[Path, Folder | None]]:
@@ -108,11 +108,7 @@ class Scanner:
         missed.take_in(home)
         enrolment.release_departed(home)
         _logged(brief_files.harvest, home)
-        if (problem := home.registry.listing().problem) != home.db.recall("config_problem", ""):
-            with home.db.transaction():
-                home.db.remember("config_problem", problem)
-                if problem:
-                    outbox.post(home.db, Message.of(f"⚠️ {problem}"))
+        _report_broken_config(home)
         if time.monotonic() - self._swept_at > _FULL_SWEEP_SECONDS:
             self._swept_at, self._swept = time.monotonic(), {}
         watched: dict[Path, Folder | None] = {home.path: None, brief_files.directory(home): None}
@@ -157,6 +153,14 @@ class Scanner:
         if not self._watched.keys() >= _directories(folder):
             self._loop.call_soon_threadsafe(self._sweep_now.set)
         return any(again)
+
+
+def _report_broken_config(home: Home) -> None:
+    if (problem := home.registry.listing().problem) != home.db.recall("config_problem", ""):
+        with home.db.transaction():
+            home.db.remember("config_problem", problem)
+            if problem:
+                outbox.post(home.db, Message.of(f"⚠️ {problem}"))
 
 
 def _directories(folder: Folder) -> set[Path]:

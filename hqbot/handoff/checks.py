@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hqbot import limits
+from hqbot import files, limits
 from hqbot.documents import manifest, sections
 from hqbot.documents.citations import Citation
 from hqbot.documents.message import shortened
@@ -117,11 +117,11 @@ def _citation_faults(queue: Queue, cited: list[tuple[str, Citation]]) -> Iterato
 
 def _locate(queue: Queue, spellings: list[str]) -> Path | None:
     """A file outside the project gets the same answer as one that does not exist."""
-    project = Path(os.path.realpath(queue.project))
+    project = files.real(queue.project)
     for spelling in filter(str.isprintable, spellings):
         fixed = spelling.partition("*")[0].rpartition("/")[0] if "*" in spelling else spelling  # of a glob, its folder
         for base in (project, queue.out):
-            path = Path(os.path.realpath(base / fixed))
+            path = files.real(base / fixed)
             if path.is_relative_to(project) and os.path.exists(path):
                 return path
     return None

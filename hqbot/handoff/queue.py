@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hqbot import files, limits
+from hqbot import files, limits, project_files
 from hqbot.errors import HqError
 from hqbot.locales import t
 
-FOLDER = "_handoff"
 _SIGNAL = re.compile(r"(.+?)(?:\.md)?\.DONE", re.IGNORECASE)
 _WIDE_SPACE = re.compile("[\u00a0\u202f\u3000]")
 _COMPANIONS = (".manifest", ".reply", ".brief", ".ruling")
@@ -38,7 +37,7 @@ class Content:
 
 class Queue:
     def __init__(self, project: Path) -> None:
-        self.project, self.root = project, project / FOLDER
+        self.project, self.root = project, project / project_files.HANDOFF
         self.out, self.reviews, self.inbox = self.trays = self.root / "out", self.root / "review", self.root / "inbox"
 
     @classmethod

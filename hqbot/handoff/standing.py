@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hqbot import project_files
 from hqbot.documents.message import Message
 from hqbot.handoff import loop, queue, records, reviews
 from hqbot.handoff.queue import Queue
@@ -80,7 +81,7 @@ def attention(folder: Folder) -> Iterator[str]:
     if not Queue(folder.path).is_on:
         return
     for problem in folder.recall("handoff_problems", []):
-        yield f"{queue.FOLDER}: {problem}"
+        yield f"{project_files.HANDOFF}: {problem}"
     pending = sorted((one for one in of(folder) if one.state in _PENDING), key=lambda one: "stalled" not in one.state)
     for one in pending[:_MOST_ON_BOARD]:
         yield t("handoff.attention", name=one.name, state=one.words)

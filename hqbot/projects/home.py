@@ -53,6 +53,7 @@ class Folder:
 class Home:
     def __init__(self, path: Path, settings: Settings, *, inspect: bool = False) -> None:
         self.path = path
+        self.database_file, self.snapshot_stores = path / "hqbot.db", path / "snapshots"
         self.settings = settings
         self.is_watching = False  # true in a running bot, once it has caught up with what it missed
         self._folders: dict[tuple[int, Path], tuple[int, Snapshots]] = {}
@@ -61,7 +62,7 @@ class Home:
             if path.stat().st_mode & 0o077:
                 path.chmod(0o700)
             (path / "locks").mkdir(exist_ok=True)
-            self.db = open_database(path / "hqbot.db", inspect=inspect)
+            self.db = open_database(self.database_file, inspect=inspect)
             self.owner_names: list[str] = self.db.recall("owner_names", [])
             if settings.owner_name not in self.owner_names:
                 self.owner_names.append(settings.owner_name)
@@ -89,7 +90,8 @@ class Home:
             with self.db.transaction():
                 found = self.db.value("SELECT id FROM folders WHERE project_id = ? AND path = ?", project.id, str(path))
                 folder_id = found or self.db.insert("folders", project_id=project.id, path=str(path))
-            self._folders.setdefault(key, (folder_id, Snapshots(path, self.path / "snapshots" / str(folder_id))))
+            snapshots = Snapshots(path, self.snapshot_stores / str(folder_id), not_code=[self.path])
+            self._folders.setdefault(key, (folder_id, snapshots))
         folder_id, snapshots = self._folders[key]
         return Folder(folder_id, path, project, self, snapshots)
 
@@ -113,7 +115,7 @@ class Home:
     def folder_at(self, place: Path) -> Folder | None:
         """The nearest registered folder, or worktree of one, that contains `place`."""
         registered = self.registry.listing().projects
-        place = place.resolve()
+        place = files.real(place)
         if project := registered.get(place):
             return self.folder(project)
         twin = worktrees.main_counterpart(place)

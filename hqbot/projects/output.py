@@ -1,12 +1,10 @@
 """A command's output, bounded and made readable."""
 
-import os
 import re
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hqbot import limits
+from hqbot import files, limits
 from hqbot.locales import t
 
 _TERMINAL_CODES = re.compile(
@@ -46,13 +44,8 @@ def save(log: Path, text: str) -> None:
     """Best effort. Unlike files.write, this replaces a link instead of writing to wherever it points."""
     with suppress(OSError):
         log.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=log.parent, prefix=".hqbot-", suffix=".tmp")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(text.encode())
-            os.replace(draft, log)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with files.draft_of(log) as file:
+            file.write(text.encode())
 
 
 def _readable(data: bytearray) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.documents import config, status
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -53,7 +53,7 @@ class Registry:
         raise HqError(t("config.no_such_project", name=name))
 
     def resolve(self, path: str) -> Path:
-        return (self.path.parent / os.path.expanduser(path)).resolve()
+        return files.real(self.path.parent / os.path.expanduser(path))
 
     def _load(self) -> Listing:
         problem = ""
@@ -83,7 +83,7 @@ class Registry:
 
 def own_name(path: Path) -> str:
     with suppress(HqError):
-        return status.parse(files.read(path / "STATUS.md") or "", ()).front.get("project") or path.name
+        return status.parse(files.read(path / project_files.STATUS) or "", ()).front.get("project") or path.name
     return path.name
 
 

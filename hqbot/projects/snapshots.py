@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from hqbot import files
 from hqbot.locales import t
 from hqbot.projects import worktrees
 from hqbot.projects.content import committed, trees
@@ -41,12 +42,9 @@ class DiffSummary:
 
 
 class Snapshots:
-    """`store` is HQBOT_HOME/snapshots/NAME. That home is not code, even if it lies inside the folder."""
-
-    def __init__(self, folder: Path, store: Path) -> None:
-        self._folder, store = folder.resolve(), store.resolve()
-        home = store.parent.parent if store.parent.name == "snapshots" else store
-        self._store = Store(Scope.of(self._folder, [home, store]), store)
+    def __init__(self, folder: Path, store: Path, not_code: Collection[Path] = ()) -> None:
+        self._folder, store = files.real(folder), files.real(store)
+        self._store = Store(Scope.of(self._folder, [store, *map(files.real, not_code)]), store)
         self._objects = self._store.objects
 
     def take(self) -> str:
@@ -71,7 +69,7 @@ class Snapshots:
         return None if data is None else data.decode(errors="replace")
 
     def changes(self, old: str, new: str) -> list[Change]:
-        return [Change(_shown(path), was, now) for path, was, now in trees.compare(self._objects, old, new)]
+        return [Change(shown(path), was, now) for path, was, now in trees.compare(self._objects, old, new)]
 
     def read(self, snapshot: str, path: str) -> bytes | None:
         """A file's bytes or a link's target; None if the snapshot has no such file."""
@@ -79,7 +77,7 @@ class Snapshots:
         target = snapshot
         for step in (*(folder + "/" for folder in folders), name):
             entries = trees.read(self._objects, target)
-            target = next((trees.object_of(entry) for key, entry in entries.items() if _shown(key) == step), "")
+            target = next((trees.object_of(entry) for key, entry in entries.items() if shown(key) == step), "")
             if not target:
                 return None
         data = self._objects.get(target)
@@ -105,7 +103,7 @@ class Snapshots:
         wanted = None if paths is None else set(paths)
         before, after = trees.Tree(), trees.Tree()
         for path, was, now in trees.compare(self._objects, old, new):
-            if wanted is None or _shown(path) in wanted:
+            if wanted is None or shown(path) in wanted:
                 before.set(path, was)
                 after.set(path, now)
         with self._store.locked():
@@ -116,5 +114,6 @@ class Snapshots:
                 raise SnapshotGone(t("snapshots.gone")) from error
 
 
-def _shown(path: bytes) -> str:
+def shown(path: bytes) -> str:
+    """A path as changes name it."""
     return path.decode(errors="backslashreplace")

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from hqbot import files
+
 
 @dataclass(frozen=True)
 class Checkout:
@@ -28,9 +30,9 @@ def checkout_at(root: Path) -> Checkout | None:
         return _plain_checkout(root)
     if not os.path.isfile(dot_git):
         return None
-    git_dir = _resolved(root / _text(root / ".git").removeprefix("gitdir: "))
+    git_dir = files.real(root / _text(root / ".git").removeprefix("gitdir: "))
     shared = _text(git_dir / "commondir")
-    common_dir = _resolved(git_dir / shared) if shared else git_dir
+    common_dir = files.real(git_dir / shared) if shared else git_dir
     is_whole = os.path.isfile(f"{git_dir}/HEAD") and os.path.isdir(f"{common_dir}/objects")
     return Checkout(root, git_dir, common_dir) if is_whole else None
 
@@ -56,7 +58,7 @@ def linked(root: Path) -> list[Path]:
     if checkout is None or not os.path.isdir(f"{checkout.common_dir}/worktrees"):
         return []
     records = sorted(checkout.common_dir.glob("worktrees/*/gitdir"))
-    tops = [_main_root(checkout), *(_resolved(record.parent / _text(record)).parent for record in records)]
+    tops = [_main_root(checkout), *(files.real(record.parent / _text(record)).parent for record in records)]
     others = (checkout_at(top) for top in tops if top and top != checkout.root)
     inside = root.relative_to(checkout.root)
     # A worktree that was deleted by hand leaves its record, and another repository may have taken its place.
@@ -94,12 +96,8 @@ def _main_root(checkout: Checkout) -> Path | None:
     for line in _text(checkout.common_dir / "config").splitlines():  # a submodule's git folder lies elsewhere
         key, _, value = line.partition("=")
         if key.strip() == "worktree":
-            return _resolved(checkout.common_dir / value.strip().strip('"'))
+            return files.real(checkout.common_dir / value.strip().strip('"'))
     return None
-
-
-def _resolved(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _text(path: Path) -> str:

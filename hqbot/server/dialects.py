@@ -77,8 +77,7 @@ def is_probe(payload: bytes) -> bool:
 def parse(client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Event:
     """Raises ValueError, KeyError or TypeError for what no client sends."""
     # JSON can spell half a surrogate pair, which nothing downstream could store.
-    text = re.sub(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", lambda match: match[1] or b"?", payload)
-    data = json.loads(text)
+    data = json.loads(json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace"))
     moment, cwd = _MOMENTS[name], Path(data["cwd"])
     if not cwd.is_absolute():
         raise ValueError(cwd)

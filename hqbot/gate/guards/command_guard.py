@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from hqbot.documents.message import shortened
 from hqbot.gate import declared, in_force, objections, rule
 from hqbot.gate.event import Moment
 from hqbot.gate.guards import command_card
@@ -48,8 +47,7 @@ def added_checks_are_harmless(scene: Scene) -> Iterator[Finding]:
 
 def _explained(denial: Denial) -> str:
     """The first line is what the log shows, and is the same at every retry."""
-    command = shortened(denial.command, 500)
-    return f"{t('guards.command_breaks', command=command, rule=denial.rule, why=denial.why)}\n{denial.instead}"
+    return f"{t('guards.command_breaks', command=denial.command, rule=denial.rule, why=denial.why)}\n{denial.instead}"
 
 
 RULES = [

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from hqbot.files import real
 from hqbot.gate.guards import hook_config, scope
 from hqbot.gate.shell.paths import is_temporary
 from hqbot.locales import t
@@ -16,8 +17,8 @@ _CLAUDES_NOTES = ("plans", "projects")
 
 def objection(folder: Folder, path: Path, env: Mapping[str, str]) -> str:
     """Why not; empty if it may."""
-    target = _real(path)
-    if _lies_in(target, _real(folder.home.path)):
+    target = real(path)
+    if _lies_in(target, real(folder.home.path)):
         return t("guards.why_home")
     if _is_hook_config(folder, path, target, env):
         return t("guards.why_hooks")
@@ -46,7 +47,7 @@ def _protection(folder: Folder, path: Path) -> str:
 def _is_hook_config(folder: Folder, path: Path, target: Path, env: Mapping[str, str]) -> bool:
     """Such a file is often a link into a dotfiles folder, under any name."""
     return any(
-        _lies_in(target, _real(file))
+        _lies_in(target, real(file))
         for file in hook_config.paths(folder, env)
         if file.name.casefold() in (path.name.casefold(), target.name.casefold()) or os.path.islink(file)
     )
@@ -59,17 +60,13 @@ def _is_in_git(folder: Folder, target: Path) -> bool:
 
 
 def _is_scratch(target: Path, env: Mapping[str, str]) -> bool:
-    if any(target.is_relative_to(_real(hook_config.claude_home(env) / name)) for name in _CLAUDES_NOTES):
+    if any(target.is_relative_to(real(hook_config.claude_home(env) / name)) for name in _CLAUDES_NOTES):
         return True
-    if (own := env.get("TMPDIR")) and not is_temporary(f"{own}/") and target.is_relative_to(_real(Path(own))):
+    if (own := env.get("TMPDIR")) and not is_temporary(f"{own}/") and target.is_relative_to(real(Path(own))):
         return True
-    return is_temporary(str(target)) and not target.is_relative_to(_real(hook_config.user_home(env)))
+    return is_temporary(str(target)) and not target.is_relative_to(real(hook_config.user_home(env)))
 
 
 def _lies_in(path: Path, place: Path) -> bool:
     """Whatever the case, as on a Mac's disk."""
     return f"{path}/".casefold().startswith(f"{place}/".casefold())
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

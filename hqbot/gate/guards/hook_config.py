@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.enrol import entries, hook_file
 from hqbot.errors import HqError
 from hqbot.projects.home import Folder
 
-IN_PROJECT = (*entries.FILES.values(), ".claude/settings.json", ".codex/config.toml")
+IN_PROJECT = (*project_files.HOOKS.values(), ".claude/settings.json", ".codex/config.toml")
 
 
 def user_home(env: Mapping[str, str]) -> Path:

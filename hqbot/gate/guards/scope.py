@@ -6,14 +6,15 @@ from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
+from hqbot import project_files
 from hqbot.gate import declared
 from hqbot.gate.guards import hook_config
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 
 # The gate demands that these be written, so not even `protect` covers them.
-_DEMANDED = ("STATUS.md", "TASK.md")
-_PROTOCOL = (*_DEMANDED, "ACCEPTANCE.md", "DECISIONS.md", "_handoff")
+_DEMANDED = (project_files.STATUS, project_files.TASK)
+_PROTOCOL = (*project_files.DOCUMENTS, project_files.HANDOFF)
 _BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _MOST_SPELLINGS = 256
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from hqbot.documents.message import shortened
 from hqbot.gate.shell.model import Command, Denial, Place, TooComplex
 from hqbot.gate.shell.rules import CATASTROPHIC, broken_rules
 from hqbot.gate.shell.walk import Walk
@@ -16,8 +17,7 @@ def worst_denial(command: str, place: Place) -> Denial | None:
     if worst is None:
         return None
     rule, shown = worst
-    if len(shown) > _SHOWN_CHARACTERS:
-        shown = shown[:_SHOWN_CHARACTERS] + "…"
+    shown = shortened(shown, _SHOWN_CHARACTERS)
     return Denial(rule, shown, t(f"shell.{rule}_why"), t(f"shell.{rule}_instead"), rule in CATASTROPHIC)
 
 

@@ -4,10 +4,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-_OWN_FILES = frozenset(
-    b"STATUS.md ACCEPTANCE.md DECISIONS.md TASK.md .hq _handoff"
-    b" .claude/settings.local.json .claude/worktrees .codex/hooks.json".split()
-)
+from hqbot import files
+from hqbot.project_files import DOCUMENTS, HANDOFF, HOOKS, JOURNAL
+
+_OWN_FILES = frozenset(map(os.fsencode, (*DOCUMENTS, JOURNAL, HANDOFF, *HOOKS.values(), ".claude/worktrees")))
+_DRAFT_PREFIX, _DRAFT_SUFFIX = files.DRAFT_PREFIX.encode(), files.DRAFT_SUFFIX.encode()
 # Ignored unless tracked, because running a check leaves them behind in projects that have no .gitignore.
 CACHES = frozenset(
     b"__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv .coverage .ipynb_checkpoints"
@@ -31,7 +32,8 @@ class Scope:
 
     def skips(self, path: bytes) -> bool:
         """For a path whose parent folders are known to be in scope."""
-        return path in self.excluded or (path.endswith(b".tmp") and os.path.basename(path).startswith(b".hqbot-"))
+        is_draft = path.endswith(_DRAFT_SUFFIX) and os.path.basename(path).startswith(_DRAFT_PREFIX)
+        return is_draft or path in self.excluded
 
     def holds(self, path: bytes) -> bool:
         while path and not self.skips(path):

@@ -4,10 +4,12 @@ import os
 import stat
 import time
 
+from hqbot import files
+
 ABSENT = 0
 SECOND = 1_000_000_000
 # File times come from a clock that ticks up to 10 ms apart, or 2 s on file systems that keep whole seconds.
-_FINE_TICK = SECOND // 20
+_FINE_TICK = int(files.CLOCK_TICK_SECONDS * SECOND)
 _COARSE_TICK = 3 * SECOND
 
 

@@ -139,5 +139,5 @@ def test_a_huge_file_is_noticed_but_never_copied(project, snapshots, tmp_path):
 
 def test_a_home_inside_the_project_is_not_code(tmp_path):
     write(tmp_path / "project", {"state/hq.db": "x"})
-    snapshots = Snapshots(tmp_path / "project", tmp_path / "project/state/snapshots/1")
+    snapshots = Snapshots(tmp_path / "project", tmp_path / "project/state/snapshots/1", [tmp_path / "project/state"])
     assert snapshots.take() == snapshots.take() == EMPTY_TREE
