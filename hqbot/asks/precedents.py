@@ -3,7 +3,7 @@
 import time
 from functools import lru_cache
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.asks import ledger
 from hqbot.asks.ledger import Answer, Ask
 from hqbot.documents import decisions
@@ -12,7 +12,7 @@ from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 
-NAME = "DECISIONS.md"
+NAME = project_files.DECISIONS
 _parse = lru_cache(maxsize=8)(decisions.parse)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from typing import Literal
 
-from hqbot import files, limits
+from hqbot import files, limits, project_files
 from hqbot.asks import items, ledger, marks, reading
 from hqbot.asks.kind import Kind
 from hqbot.asks.reading import Reading
@@ -14,8 +14,9 @@ from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
+from hqbot.store import facts
 
-NAME = "STATUS.md"
+NAME = project_files.STATUS
 Patience = Literal["skip", "wait", "read"]  # what to do about a file that looks half-written
 
 _PASSES = 6
@@ -70,7 +71,7 @@ def _read_and_write(
         behind = [held for held in answered if held.marks != marks.of_answers(ledger.answers(folder.db, held.ask))]
         _note_unwritten(folder, behind, str(error))
         return "done"
-    earlier: str | None = folder.recall("status_text")
+    earlier: str | None = folder.recall(facts.STATUS_TEXT)
     if patience != "read" and earlier and _looks_unfinished(folder, earlier, text, parsed, time.time() - saved_at):
         reading.make_due(folder)
         return "unfinished"
@@ -96,7 +97,7 @@ def _read_and_write(
         upcoming = [item.title for item in parsed.next if not item.ticked]
         reading.save(folder, Reading(stamp, is_due, "", fingerprint, moved_at, parsed.summary, parsed.state, upcoming))
         if text != earlier:
-            folder.remember("status_text", text)
+            folder.remember(facts.STATUS_TEXT, text)
     if not changes and not table:
         _note_unwritten(folder, [held for held, _ in pairs], "")
         return "done"
@@ -146,7 +147,7 @@ def _table_to_write(folder: Folder, text: str) -> str:
 
 def _note_problem(folder: Folder, problem: str, **fields: object) -> None:
     with folder.db.transaction():
-        folder.remember("reading", vars(reading.last(folder)) | fields | {"problem": problem})
+        folder.remember(facts.READING, vars(reading.last(folder)) | fields | {"problem": problem})
 
 
 def _note_unwritten(folder: Folder, asks: list[items.Held], cause: str) -> None:

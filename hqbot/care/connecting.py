@@ -13,6 +13,7 @@ from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.settings import Settings
+from hqbot.store import facts
 from hqbot.telegram import client, commands, pairing, poller
 
 T = TypeVar("T")
@@ -56,7 +57,7 @@ def wait_for_owner(home: Home, settings: Settings, invitation: pairing.Invitatio
     """
 
     async def watch(bot: Bot) -> User:
-        home.db.remember("poll_problem", None)
+        home.db.remember(facts.POLL_PROBLEM, None)
         polling, warned = asyncio.create_task(poller.run(home, bot, lambda: _claim(bot))), set()
         try:
             while not invitation.has_expired:
@@ -64,7 +65,7 @@ def wait_for_owner(home: Home, settings: Settings, invitation: pairing.Invitatio
                     if user := invitation.accepted_by(Update.de_json(json.loads(row["body"]), bot)):
                         home.db.run("DELETE FROM updates WHERE id = ?", row["id"])
                         return user
-                if (problem := home.db.recall("poll_problem")) and problem not in warned:
+                if (problem := home.db.recall(facts.POLL_PROBLEM)) and problem not in warned:
                     warned.add(problem)
                     warn(t("setup.telegram_problem", problem=problem))
                 if (await asyncio.wait([polling], timeout=0.2))[0]:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hqbot import project_files
 from hqbot.asks import reading
 from hqbot.care.symptom import Symptom
 from hqbot.enrol import codex, entries, hook_file, hooks
@@ -69,7 +70,7 @@ def _files(folder: Folder, init: str) -> Iterator[Symptom]:
     scan(folder, "read")
     known = in_force.last(folder)
     problems = [problem for problem in (reading.last(folder).problem, *known.problems) if problem]
-    missing = [name for name in ("STATUS.md", in_force.NAME) if not (folder.path / name).exists()]
+    missing = [name for name in (project_files.STATUS, project_files.ACCEPTANCE) if not (folder.path / name).exists()]
     if missing:
         yield Symptom("files", "fail", t("doctor.files_missing", names=", ".join(missing)), init)
     elif problems:

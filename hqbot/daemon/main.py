@@ -22,7 +22,7 @@ from hqbot.projects import process
 from hqbot.projects.home import Home
 from hqbot.server.app import Server
 from hqbot.server.caller import RunCommand
-from hqbot.store import schema
+from hqbot.store import facts, schema
 from hqbot.telegram import client
 from hqbot.telegram.link import Link
 
@@ -72,7 +72,7 @@ async def _channel(home: Home, news: News, show: Callable[[Message], None], stac
             bot = await stack.enter_async_context(client.connect(home.settings))
         except HqError as error:
             log.warning("Telegram: %s", error)
-            home.db.remember("poll_problem", str(error))
+            home.db.remember(facts.POLL_PROBLEM, str(error))
         else:
             link = Link(home, news, bot, lambda text: show(Message.of(text)))
             return [link.poll, link.work, link.send, partial(storage.report_write_faults, home.db, link.alarm)]

@@ -9,7 +9,7 @@ from hqbot.documents.message import Block, Message
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.store import outbox
+from hqbot.store import facts, outbox
 
 _IDLE_SECONDS = 20
 
@@ -34,7 +34,7 @@ async def run(home: Home, news: News, show: Callable[[Message], None]) -> None:
                 printed[entry.topic] = delivery.token, blocks[0].text
             outbox.finish(home.db, entry)
 
-    await asyncio.to_thread(home.db.remember, "chat", None)
+    await asyncio.to_thread(home.db.remember, facts.CHAT, None)
     with news.subscription() as subscription:
         while True:
             await asyncio.to_thread(print_due)

@@ -14,6 +14,7 @@ from hqbot.gate import changes, environment
 from hqbot.gate.scan import scan
 from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
+from hqbot.store import facts
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def add(
     _edit_config(home, path, {key: value for key, value in (("name", name), ("level", level)) if value})
     folder = home.folder(home.registry.listing().projects[path])
     if with_hooks:
-        folder.remember("hooked", any(hooks.installed(path, home.path).values()))
+        folder.remember(facts.HOOKED, any(hooks.installed(path, home.path).values()))
     environment.remember(folder, env)
     scan(folder, "read")
     adopt(folder)
@@ -63,7 +64,7 @@ def adopt(folder: Folder) -> None:
     """Take a newly registered project's code as accepted, and let Codex find the hooks in a worktree."""
     if not folder.path.is_dir():
         return
-    if folder.is_main and not folder.recall("accepted"):
+    if folder.is_main and not folder.recall(facts.ACCEPTED):
         for one in reversed(folder.home.folders(folder.project)):
             scan(one)
             changes.accept(one, changes.baseline_now(one))
@@ -76,7 +77,7 @@ def remove(home: Home, folder: Folder) -> list[str]:
     notes = hooks.uninstall(folder.path) if folder.path.is_dir() else []
     _edit_config(home, folder.path, None)
     with home.db.transaction():
-        for name in ("hooked", "accepted", "checks", "reading", "status_text"):
+        for name in (facts.HOOKED, facts.ACCEPTED, facts.CHECKS, facts.READING, facts.STATUS_TEXT):
             folder.remember(name, None)
         release_departed(home)
     return notes
@@ -92,7 +93,7 @@ def release_departed(home: Home) -> None:
         why = t("cards.worktree_gone" if folder else "cards.project_removed")
         with home.db.transaction():
             home.db.run("DELETE FROM items WHERE folder_id = ?", folder_id)
-            home.db.remember("reading", None, folder_id=folder_id)
+            home.db.remember(facts.READING, None, folder_id=folder_id)
             for ask in ledger.select(home.db, "a.folder_id = ? AND a.state = 'open'", folder_id):
                 if holders := items.of_ask(home.db, ask):
                     home.db.run("UPDATE asks SET folder_id = ? WHERE id = ?", holders[0].folder_id, ask.id)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hqbot.desk.board import age
 from hqbot.locales import t
 from hqbot.projects.home import Home
+from hqbot.store import facts
 
 _SILENT_SECONDS = 120
 
@@ -19,7 +20,7 @@ class Link:
 
 def link(home: Home) -> Link:
     db = home.db
-    return Link(db.recall("last_good_poll"), db.recall("poll_problem", ""), db.recall("send_problem", ""))
+    return Link(db.recall(facts.LAST_GOOD_POLL), db.recall(facts.POLL_PROBLEM, ""), db.recall(facts.SEND_PROBLEM, ""))
 
 
 def problems(home: Home) -> list[str]:

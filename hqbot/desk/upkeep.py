@@ -12,6 +12,7 @@ from hqbot.errors import HqError
 from hqbot.gate import findings, verify
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
+from hqbot.store import facts
 
 EVENT_DAYS = 371  # `hqbot stats` looks back up to 52 weeks
 CHAT_DAYS = 90
@@ -78,7 +79,7 @@ def _prune_check_logs(home: Home, folders: list[Folder]) -> None:
 def _prune_departed(home: Home, folders: list[Folder]) -> None:
     """Of worktrees that were deleted and projects that were removed."""
     present = {str(folder.id) for folder in folders}
-    for store in (home.path / "snapshots").glob("[0-9]*"):
+    for store in home.snapshot_stores.glob("[0-9]*"):
         if store.name not in present and files.age(store) > DAY:
             shutil.rmtree(store, ignore_errors=True)
             home.db.run(
@@ -90,7 +91,7 @@ def _prune_departed(home: Home, folders: list[Folder]) -> None:
 
 def _snapshots_in_use(folder: Folder) -> set[str]:
     kept = {one.baseline.snapshot for one in sessions.in_folder(folder) if one.baseline and _is_open(one)}
-    if accepted := folder.recall("accepted"):
+    if accepted := folder.recall(facts.ACCEPTED):
         kept.add(accepted["snapshot"])
     return kept.union(*(feature.snapshots_in_use(folder) for feature in FEATURES if feature.snapshots_in_use))
 

@@ -8,12 +8,14 @@ import shlex
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from hqbot import project_files
+
 Handler = dict[str, Any]
 
-FILES = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json"}
+FILES = project_files.HOOKS
 LAUNCHER = "hqbot-hook"
 
-_WAKE_EXIT_CODE = 75
+WAKE_EXIT_CODE = 75  # the registered command turns this, and nothing else, into the 2 that wakes Claude
 _SHARED_TIMEOUTS = {
     "SessionStart": 120,
     "UserPromptSubmit": 120,
@@ -40,7 +42,7 @@ def wanted(client: str, home: Path) -> dict[str, list[Handler]]:
     }
     handlers["Stop"][0]["statusMessage"] = "hqbot gate"
     if client == "claude":
-        wake = f"{start} Wake; [ $? -eq {_WAKE_EXIT_CODE} ] && exit 2; exit 0"
+        wake = f"{start} Wake; [ $? -eq {WAKE_EXIT_CODE} ] && exit 2; exit 0"
         handlers["Stop"].append(_handler(wake, 43200) | {"asyncRewake": True})
     return handlers
 

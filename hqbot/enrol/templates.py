@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from hqbot import assets, files, locales
+from hqbot import assets, files, locales, project_files
 from hqbot.enrol import ignoring
 from hqbot.enrol.entries import FILES
 
@@ -33,4 +33,4 @@ def ignore_private_files(folder: Path) -> bool:
     """Keep `.hq/` and the hook files out of commits, and return whether .gitignore changed."""
     for name in FILES.values():
         ignoring.exclude_locally(folder, name)
-    return ignoring.ignore_folder(folder, ".hq")
+    return ignoring.ignore_folder(folder, project_files.JOURNAL)

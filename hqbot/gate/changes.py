@@ -12,6 +12,7 @@ from hqbot.projects import sessions, worktrees
 from hqbot.projects.home import Folder
 from hqbot.projects.sessions import Baseline, Session
 from hqbot.projects.snapshots import Change, SnapshotGone
+from hqbot.store import facts
 
 
 def baseline_now(folder: Folder, snapshot: str = "") -> Baseline:
@@ -19,12 +20,12 @@ def baseline_now(folder: Folder, snapshot: str = "") -> Baseline:
 
 
 def accept(folder: Folder, baseline: Baseline) -> None:
-    folder.remember("accepted", vars(baseline))
+    folder.remember(facts.ACCEPTED, vars(baseline))
 
 
 def accepted(folder: Folder) -> Baseline:
     """The state at the last judged stop, or at registration. A new worktree starts from the commit it was made at."""
-    born_at, stored = worktrees.born_at(folder.path), folder.recall("accepted")
+    born_at, stored = worktrees.born_at(folder.path), folder.recall(facts.ACCEPTED)
     if stored and stored["at"] > born_at:
         return Baseline(**stored)
     commit = worktrees.first_commit(folder.path)

@@ -8,6 +8,7 @@ from hqbot.gate.event import Event, Moment, Verdict
 from hqbot.gate.rule import Rule, Scene
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
+from hqbot.store import facts
 
 _CARRIES_CONTEXT = (*telling.TURN_STARTS, Moment.BEFORE_TOOL, Moment.AFTER_TOOL)
 
@@ -38,7 +39,7 @@ def _enter(folder: Folder, event: Event, known: Sequence[sessions.Session]) -> S
     if event.moment in (*telling.TURN_STARTS, Moment.STOP):
         environment.remember(folder, event.env)
         if not sessions.has_hooks(folder):
-            folder.home.folder(folder.project).remember("hooked", True)
+            folder.home.folder(folder.project).remember(facts.HOOKED, True)
     elsewhere = (one for one in known if one.phase == "working" and one.folder_id != folder.id)
     began_at = max((one.began_at for one in elsewhere), default=0)
     return Scene(event, folder, turns.advance(folder, event, began_elsewhere_at=began_at))

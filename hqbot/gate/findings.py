@@ -11,7 +11,7 @@ from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.projects import pauses, sessions
 from hqbot.projects.home import Folder
-from hqbot.store import events
+from hqbot.store import events, facts
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def gather(scene: Scene, rules: Sequence[Rule]) -> Findings:
 def _is_paused(scene: Scene) -> bool:
     """A halted task denies every tool, so an agent that was sent back could mend nothing."""
     folder = scene.folder
-    is_halted = scene.event.moment is Moment.STOP and scene.policy.level == "tasks" and folder.recall("halted")
+    is_halted = scene.event.moment is Moment.STOP and scene.policy.level == "tasks" and folder.recall(facts.HALTED)
     return bool(is_halted) or pauses.paused_until(folder.home, folder.project) is not None
 
 

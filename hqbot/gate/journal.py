@@ -5,14 +5,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from hqbot import limits
+from hqbot import limits, project_files
 from hqbot.projects.home import Folder
 from hqbot.redact import redact
 
 
 def directory(root: Path) -> Path:
     """It ignores itself, so a worktree without the .gitignore line stays clean too."""
-    path = root / ".hq"
+    path = root / project_files.JOURNAL
     if not (path / "logs").is_dir():
         with suppress(OSError):
             path.mkdir(exist_ok=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from hqbot import project_files
 from hqbot.documents import runner_output
 from hqbot.documents.acceptance import Check
 from hqbot.gate import environment, journal
@@ -21,7 +22,7 @@ Progress = Callable[[Check, Result | None], None]  # None as a check starts
 
 
 def log_name(check_id: str) -> str:
-    return f".hq/logs/{check_id}.log"
+    return f"{project_files.JOURNAL}/logs/{check_id}.log"
 
 
 def run(

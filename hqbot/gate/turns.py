@@ -8,6 +8,7 @@ from hqbot.gate.event import Event, Moment, Tool
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
 from hqbot.projects.sessions import Baseline, Session
+from hqbot.store import facts
 
 ENDS_TURN = (Moment.STOP, Moment.INTERRUPTED, Moment.SESSION_END)
 _IN_TURN = (Moment.BEFORE_TOOL, Moment.PERMISSION, Moment.AFTER_TOOL, Moment.STOP)
@@ -66,7 +67,7 @@ def close(folder: Folder, session: Session, snapshot: str) -> None:
     if session.worked:
         session.baseline = changes.baseline_now(folder, snapshot)
         changes.accept(folder, session.baseline)
-        folder.remember("worked_at", time.time())
+        folder.remember(facts.WORKED_AT, time.time())
     session.phase, session.worked, session.edited, session.excused = "idle", False, [], {}
 
 

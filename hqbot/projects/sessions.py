@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hqbot.projects.home import Folder
+from hqbot.store import facts
 from hqbot.store.database import Database
 
 Author = Literal["owner", "agent", "unknown"]
@@ -132,7 +133,7 @@ def author(folder: Folder) -> tuple[Author, str]:
 
 def has_hooks(folder: Folder) -> bool:
     """Without hooks an agent works unseen."""
-    return bool(folder.home.folder(folder.project).recall("hooked"))
+    return bool(folder.home.folder(folder.project).recall(facts.HOOKED))
 
 
 def tools_are_heard(folder: Folder, client: str) -> bool:

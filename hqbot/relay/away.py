@@ -8,7 +8,7 @@ from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.relay.awake import Inhibitor
-from hqbot.store import outbox
+from hqbot.store import facts, outbox
 
 _WORDS = {"on": True, "开": True, "off": False, "关": False}
 _REFUSAL_SECONDS = 1  # an inhibitor that is refused ends at once
@@ -22,7 +22,7 @@ def is_on(home: Home) -> bool:
 
 def has_phone(home: Home) -> bool:
     """An owner who paired since the bot started is known by the chat."""
-    return bool(home.settings.telegram_token and (home.settings.owner_id or home.db.recall("chat")))
+    return bool(home.settings.telegram_token and (home.settings.owner_id or home.db.recall(facts.CHAT)))
 
 
 def switch(home: Home, word: str) -> str:

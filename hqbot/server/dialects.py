@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hqbot.enrol.entries import WAKE_EXIT_CODE
 from hqbot.gate.event import Event, Moment, Tool, Verdict
 from hqbot.server import attendance
 
-_WAKE_EXIT_CODE = 75  # the registered command turns this, and nothing else, into the 2 that wakes Claude
 _MOMENTS = {
     "SessionStart": Moment.SESSION_START,
     "UserPromptSubmit": Moment.PROMPT,
@@ -125,7 +125,7 @@ def render(name: str, verdict: Verdict) -> Reply:
     """Only keys that both clients know: Codex discards a whole answer over one that it does not."""
     specific: dict[str, Any] = {}
     if name == "Wake":
-        return Reply(_WAKE_EXIT_CODE, err=verdict.refusal) if verdict.refusal else Reply()
+        return Reply(WAKE_EXIT_CODE, err=verdict.refusal) if verdict.refusal else Reply()
     if name == "PermissionRequest":
         if verdict.refusal:
             specific["decision"] = {"behavior": "deny", "message": verdict.refusal}

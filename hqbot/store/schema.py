@@ -9,7 +9,7 @@ from hqbot import files
 from hqbot.documents.message import Message
 from hqbot.errors import HqError
 from hqbot.locales import t
-from hqbot.store import faults, outbox
+from hqbot.store import facts, faults, outbox
 from hqbot.store.database import Database
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
@@ -25,7 +25,7 @@ def open_database(path: Path, *, inspect: bool = False) -> Database:
             database.set_aside = aside
             with database.transaction(durable=True):
                 outbox.post(database, Message.of(t("store.set_aside", name=aside), sound=True))
-                database.remember("set_aside", {"name": aside, "at": time.time()})
+                database.remember(facts.SET_ASIDE, {"name": aside, "at": time.time()})
         return database
 
 

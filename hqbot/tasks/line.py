@@ -12,6 +12,7 @@ from hqbot.errors import HqError
 from hqbot.gate import declared
 from hqbot.locales import t
 from hqbot.projects.home import Folder
+from hqbot.store import facts
 from hqbot.tasks import asking, record, stages, task_file, tickets
 from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
@@ -34,7 +35,7 @@ def move(folder: Folder, task: Task, how: Move, reason: str = "", held: Set[str]
         task.history.append((stage, time.time(), reason))
         record.save(folder.db, task)
         folder.remember(PULSE, None)
-        folder.remember("halted", stage in stages.HALTED or None)
+        folder.remember(facts.HALTED, stage in stages.HALTED or None)
         outdated = [kind for kind in asking.ALL if kind != asking.GOAL or task.is_over]
         asking.withdraw(folder, outdated, reason or t("task_cards.moved_on", stage=stage))
         _arrive(folder, task)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.asks import mail
 from hqbot.errors import HqError
 from hqbot.gate import journal
@@ -15,7 +15,7 @@ from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.work import Work
 
-PATCH = ".hq/rollback.patch"
+PATCH = f"{project_files.JOURNAL}/rollback.patch"
 
 
 def catch_up(folder: Folder) -> None:

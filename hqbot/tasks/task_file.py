@@ -4,14 +4,14 @@ import hashlib
 import json
 from functools import lru_cache
 
-from hqbot import files, limits
+from hqbot import files, limits, project_files
 from hqbot.documents import task
 from hqbot.documents.task import Draft
 from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 
-NAME = "TASK.md"
+NAME = project_files.TASK
 
 parse = lru_cache(maxsize=64)(task.parse)
 

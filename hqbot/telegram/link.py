@@ -16,7 +16,7 @@ from hqbot.documents.message import Block, Message, shortened
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.store import faults, outbox
+from hqbot.store import facts, faults, outbox
 from hqbot.telegram import chat, commands, layout, pairing, poller, sender
 from hqbot.telegram.posts import Posts
 from hqbot.telegram.publisher import Publisher
@@ -82,8 +82,8 @@ class Link:
         """Asks that were only ever shown in the terminal, or in another chat, get their cards here."""
         db, chat_key = self._home.db, [self._bot_id, self._owner_id]
         with db.transaction():
-            if db.recall("chat") != chat_key:
-                db.remember("chat", chat_key)
+            if db.recall(facts.CHAT) != chat_key:
+                db.remember(facts.CHAT, chat_key)
                 for ask in board.open_asks(self._home):
                     outbox.send_card(db, ask.id)
 

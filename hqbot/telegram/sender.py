@@ -9,7 +9,7 @@ from hqbot.desk import dispatch
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.store import events, faults, outbox
+from hqbot.store import events, facts, faults, outbox
 from hqbot.telegram import client
 from hqbot.telegram.publisher import Publisher
 
@@ -66,7 +66,7 @@ def _may_be_an_outage(error: Exception) -> bool:
 def _steps_aside(home: Home, entry: outbox.Entry, failures: int) -> bool:
     """Only while polls get through and others wait, so that a plain outage keeps the order."""
     is_suspect = entry.attempts or failures % _FAILURES_BEFORE_STEPPING_ASIDE == 0
-    if is_suspect and not home.db.recall("poll_problem") and home.db.value("SELECT count(*) > 1 FROM outbox"):
+    if is_suspect and not home.db.recall(facts.POLL_PROBLEM) and home.db.value("SELECT count(*) > 1 FROM outbox"):
         outbox.postpone(home.db, entry, _ASIDE_SECONDS)
         return True
     return False
@@ -75,13 +75,13 @@ def _steps_aside(home: Home, entry: outbox.Entry, failures: int) -> bool:
 def _finish(home: Home, entry: outbox.Entry) -> None:
     with home.db.transaction():
         outbox.finish(home.db, entry)
-        home.db.remember("send_problem", None)
+        home.db.remember(facts.SEND_PROBLEM, None)
 
 
 def _note_outage(home: Home, error: Exception) -> None:
-    if home.db.recall("send_problem") != (problem := client.explain(error)):
+    if home.db.recall(facts.SEND_PROBLEM) != (problem := client.explain(error)):
         log.warning("Telegram: %s", problem)
-        home.db.remember("send_problem", problem)
+        home.db.remember(facts.SEND_PROBLEM, problem)
 
 
 def _set_aside(home: Home, entry: outbox.Entry, error: Exception) -> None:

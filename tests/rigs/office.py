@@ -14,7 +14,7 @@ from hqbot.desk import answers, board, cards, dispatch
 from hqbot.gate.scan import scan
 from hqbot.projects.home import Home
 from hqbot.settings import PREFIX, Settings
-from hqbot.store import outbox
+from hqbot.store import facts, outbox
 from tests.rigs.world import Project, status_text
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
@@ -50,7 +50,7 @@ class Office:
         project.write("STATUS.md", status_text(*questions, **parts))
         with self.home.registry.path.open("a") as config:
             config.write(f'[[projects]]\npath = "{project.path}"\n')
-        self.folder(project).remember("hooked", True)
+        self.folder(project).remember(facts.HOOKED, True)
         self.scan()
         return project
 
