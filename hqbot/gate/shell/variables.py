@@ -40,6 +40,12 @@ def positional(args: Sequence[str]) -> dict[str, list[str]]:
     return {"@": list(args), "*": list(args)} | {str(number): [arg] for number, arg in enumerate(args[:9], 1)}
 
 
+def first_values(words: Sequence[str], variables: Variables) -> dict[str, list[str]]:
+    """For each variable that these words name and that may have several values."""
+    named = re.findall(r"\$\{?([A-Za-z_]\w*+)(?!\[)", " ".join(words))
+    return {name: variables[name][:1] for name in named if len(variables.get(name, ())) > 1}
+
+
 def narrow(condition: str, variables: Variables) -> None:
     """In `for f in *; do [ -L "$f" ] && rm "$f"; done`, the test leaves some of the files, not all."""
     if re.fullmatch(r"\[+ -[def] [^/ ]+ \]+", condition):

@@ -14,7 +14,15 @@ from hqbot.gate.shell.output import printed
 from hqbot.gate.shell.paths import absolute
 from hqbot.gate.shell.quoting import HEREDOC, Heredoc, lift_heredocs
 from hqbot.gate.shell.syntax import Statement, statements
-from hqbot.gate.shell.variables import Variables, assign, initial_variables, narrow, positional, run_builtin
+from hqbot.gate.shell.variables import (
+    Variables,
+    assign,
+    first_values,
+    initial_variables,
+    narrow,
+    positional,
+    run_builtin,
+)
 from hqbot.gate.shell.words import Expander
 from hqbot.gate.shell.wrappers import ASSIGNMENT, unwrap
 
@@ -81,6 +89,9 @@ class Walk:
         return "".join(groups[0].output)
 
     def _statement(self, statement: Statement, variables: Variables, stdin: str, group_output: str) -> str:
+        # All of a loop's values at once would make the second one the verb of `git -C $repo reset --hard`.
+        if first_round := first_values(statement.words, variables):
+            self._statement(statement, variables.new_child(first_round), stdin, group_output)
         expander = Expander(variables, lambda script: self._script(script, variables.new_child(), stdin))
         for condition in statement.conditions:
             expander.values(condition)

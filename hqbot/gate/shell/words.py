@@ -14,7 +14,7 @@ NONE_UNSET = "none unset"
 MAX_ALTERNATIVES = 1024
 MAX_WORD_CHARACTERS = 32 * 1024 * 1024
 
-_PLAIN = re.compile(r"""[^\\'"$`{~(]*""")
+_PLAIN = re.compile(r"""[^\\'"$`{~( ]*""")
 _SHARED = r"""\\(?P<escaped>.) | (?P<substitution>\$\(|`) | \$(?P<name>[A-Za-z_]\w*|[\d@*?$!\#])
     | \$\{(?P<braced>(?:[^{}]|\{[^{}]*+\})*+)\}"""
 _UNQUOTED = re.compile(
