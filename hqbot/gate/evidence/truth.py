@@ -18,6 +18,7 @@ _INERT = re.compile(
 _FALSY = ("false", "False", "None", "null", "nil", "undefined", "0", "0.0", '""', "''", "[]", "()", "{}")
 _NEVER_FALSE = ("lambda", "arrow_function", "generator_expression")
 _OPPOSITES = {"==": "!=", "===": "!==", "is": "is not", "in": "not in", "<": ">=", ">": "<="}
+_OPPOSITE_METHODS = {"is_ok()": "is_err()", "is_some()": "is_none()"}
 _LENGTH = re.compile(r"len\(.*\)|.*\.(length|len\(\))")
 _MOCK_TYPO = re.compile(r"(not_)?called_(once|with|once_with)|has_calls")
 
@@ -56,7 +57,7 @@ def truth(node: Node | None, depth: int = 0) -> bool | None:
         return text(node) not in _FALSY
     if node.type in ("tuple", "list") and not any("splat" in part.type for part in inner):
         return bool(inner)
-    if node.type in _NEVER_FALSE:
+    if node.type in _NEVER_FALSE or (node.type == "string" and "string_content" in map(kind, inner)):
         return True
     if node.type == "call":
         anything = text(field(node, "function")) == "isinstance" and text(node).endswith(", object)")
@@ -106,6 +107,9 @@ def _same(left: Node, right: Node) -> bool:
 def _opposed(left: Node, right: Node) -> bool:
     if _operator(right) in ("not", "!"):
         return shape(left) == shape(parts(right)[-1])
+    (subject, _, method), (other, _, opposite) = text(left).rpartition("."), text(right).rpartition(".")
+    if subject == other and subject.isidentifier() and _OPPOSITE_METHODS.get(method) == opposite:
+        return True
     operands = [shape(part) for part in parts(left)]
     return _OPPOSITES.get(_operator(left)) == _operator(right) and operands == [shape(part) for part in parts(right)]
 
