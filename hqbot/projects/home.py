@@ -85,15 +85,15 @@ class Home:
 
     def folder(self, project: Project, path: Path | None = None) -> Folder:
         path = path or project.path
-        key = project.id, path
-        if key not in self._folders:
-            with self.db.transaction():
-                found = self.db.value("SELECT id FROM folders WHERE project_id = ? AND path = ?", project.id, str(path))
-                folder_id = found or self.db.insert("folders", project_id=project.id, path=str(path))
-            snapshots = Snapshots(path, self.snapshot_stores / str(folder_id), not_code=[self.path])
-            self._folders.setdefault(key, (folder_id, snapshots))
-        folder_id, snapshots = self._folders[key]
+        folder_id, snapshots = self._folders.get((project.id, path)) or self._register(project.id, path)
         return Folder(folder_id, path, project, self, snapshots)
+
+    def _register(self, project_id: int, path: Path) -> tuple[int, Snapshots]:
+        with self.db.transaction():
+            found = self.db.value("SELECT id FROM folders WHERE project_id = ? AND path = ?", project_id, str(path))
+            folder_id = found or self.db.insert("folders", project_id=project_id, path=str(path))
+        known = folder_id, Snapshots(path, self.snapshot_stores / str(folder_id), not_code=[self.path])
+        return known if self.db.in_transaction else self._folders.setdefault((project_id, path), known)
 
     def folders(self, project: Project | None = None) -> list[Folder]:
         """Of one project or all: the main folder, then its worktrees."""

@@ -40,7 +40,9 @@ class Registry:
         cached = self._cached
         if cached is None or cached[0] != stamp:
             with self._db.transaction():
-                cached = self._cached = stamp, self._load()
+                cached = stamp, self._load()
+            if not self._db.in_transaction:
+                self._cached = cached
         return cached[1]
 
     def projects(self) -> list[Project]:

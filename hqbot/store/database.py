@@ -82,6 +82,12 @@ class Database:
         if has_news:
             self.announce()
 
+    @property
+    def in_transaction(self) -> bool:
+        """Whether this thread's writes may yet be rolled back, so that no id from them may be cached."""
+        with self._lock:
+            return self._connection.in_transaction
+
     def announce(self) -> None:
         """Wake whoever waits for messages, answers or mail, once the open transaction has ended."""
         with self._lock:
