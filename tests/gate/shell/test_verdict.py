@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from hqbot import locales
+from hqbot.cli import tasks
 from hqbot.cli.app import command as cli
 from hqbot.gate.shell import judge
 from tests.gate.shell.labelled import PLACE
@@ -103,8 +104,8 @@ def test_a_name_that_only_resembles_a_harmful_one_passes(command):
 
 
 def test_an_agent_may_look_at_its_task_but_not_rule_on_it():
-    verbs = ["", "show", "template", "approve", "resume demo"]
-    assert [verb for verb in verbs if judge(f"hqbot task {verb}", PLACE)] == ["approve", "resume demo"]
+    looks, rulings = ["", "show", "template", "-p end diff"], [*tasks._DECISIONS, "--project demo approve"]
+    assert [words for words in looks + rulings if judge(f"hqbot task {words}", PLACE)] == rulings
 
 
 def test_every_hqbot_command_is_the_owners_or_known_to_be_for_anyone():

@@ -16,6 +16,6 @@ _OWNER_SUBCOMMANDS = {
 def check(command: Command, place: Place) -> Iterator[str]:
     if command.program != "hqbot":
         return
-    verb, subcommand, *_ = *parse(command.args).operands, "", ""
+    verb, subcommand, *_ = *parse(command.args, "-p --project").operands, "", ""
     if verb in _OWNER_COMMANDS or subcommand in _OWNER_SUBCOMMANDS.get(verb, ()):
         yield "owner_command"
