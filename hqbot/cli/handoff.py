@@ -9,7 +9,7 @@ import typer
 from hqbot.cli import terminal
 from hqbot.errors import HqError
 from hqbot.handoff import by_files, standing
-from hqbot.handoff.brief import bullets
+from hqbot.handoff.excerpts import bullets
 from hqbot.handoff.queue import Queue, is_name
 from hqbot.locales import t
 

@@ -116,8 +116,7 @@ def _leave_tool(session: Session) -> None:
 
 
 def _note_tool(folder: Folder, session: Session, tool: Tool, moment: Moment) -> None:
-    if not sessions.tools_are_heard(folder, session.client):
-        folder.remember(f"tools_heard:{session.client}", True)
+    sessions.note_tools_heard(folder, session.client)
     session.in_tool = moment is not Moment.AFTER_TOOL
     if tool.only_reads:
         return

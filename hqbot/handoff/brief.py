@@ -1,15 +1,11 @@
 """What a reviewer is asked to do."""
 
 import shlex
-from collections.abc import Iterable
 
 from hqbot.enrol import templates
+from hqbot.handoff.excerpts import bullets
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
-
-
-def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
 
 
 def compose(delivery: Delivery, *, for_command: bool = False) -> str:

@@ -2,26 +2,20 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from hqbot import files, limits
-from hqbot.documents import manifest, sections
+from hqbot.documents import manifest
 from hqbot.documents.citations import Citation
-from hqbot.documents.message import shortened
 from hqbot.documents.review import Review
 from hqbot.errors import HqError
+from hqbot.handoff.excerpts import capped, quoted, title_of
 from hqbot.handoff.queue import Queue, Signal, modified, read_note
 from hqbot.locales import t
 
-_MOST_LISTED = 30
 _SHORTEST_HASH = 8
-_QUOTED_CHARACTERS = 120
-_TITLE_WITHIN = 5000
-_FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n|[ -] .*\n)+---")
-_CAPTION = re.compile(r"^(?:question(?: for the owner)?|问题)(?:$|[:：] ?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,7 @@ def inspect(queue: Queue, name: str, signal: Signal | None = None) -> Inspection
     parsed, file = manifest.parse(content.manifest), queue.manifest(name).name
     faults = [t("handoff.missing_part", name=file, part=t(f"handoff.part_{part}")) for part in parsed.missing]
     for entry in parsed.unmarked:
-        faults.append(t("handoff.unmarked", place=f"{file}:{entry.line}", text=_quoted(entry.text)))
+        faults.append(t("handoff.unmarked", place=f"{file}:{entry.line}", text=quoted(entry.text)))
     cited = [(f"{file}:{line}", one) for line, one in parsed.cited]
     cited += [(f"{name}.md:{line}", one) for line, one in manifest.cited_lines(content.result)]
     faults += _citation_faults(queue, cited)
@@ -52,26 +46,10 @@ def inspect(queue: Queue, name: str, signal: Signal | None = None) -> Inspection
 
 def review_faults(review: Review, digest: str, *, must_name_delivery: bool = False) -> list[str]:
     faults = [t(f"handoff.no_{gap}") for gap in review.gaps]
-    faults += [t("handoff.untested", text=_quoted(defect)) for defect in review.untested]
+    faults += [t("handoff.untested", text=quoted(defect)) for defect in review.untested]
     if review.delivery != digest and (review.delivery or must_name_delivery):
         faults.insert(0, t("handoff.other_delivery"))
     return capped(faults)
-
-
-def capped(items: list[str]) -> list[str]:
-    more = len(items) - _MOST_LISTED
-    return [*items[:_MOST_LISTED], t("handoff.and_more", n=more)] if more > 0 else items
-
-
-def title_of(text: str) -> str:
-    """The first line that says more than “Question”."""
-    start = _FRONT_MATTER.sub("", text[:_TITLE_WITHIN].removeprefix("\ufeff"))
-    lines = (_CAPTION.sub("", line.strip("#*- ")) for line in sections.own_lines(start))
-    return _quoted(next(filter(None, lines), ""))
-
-
-def _quoted(text: str) -> str:
-    return shortened(text, _QUOTED_CHARACTERS)
 
 
 def _changed_since(queue: Queue, signal: Signal, digest: str) -> bool:
@@ -93,7 +71,7 @@ def _citation_faults(queue: Queue, cited: list[tuple[str, Citation]]) -> Iterato
     room = limits.HANDOFF_CITED_BYTES
     listed = {Path(one.spellings[0]).name: one.spellings[0] for _, one in reversed(cited) if "/" in one.spellings[0]}
     for place, citation in cited:
-        shown = _quoted(citation.spellings[0])
+        shown = quoted(citation.spellings[0])
         path = _locate(queue, [*citation.spellings, *filter(None, [listed.get(citation.spellings[0])])])
         if path is None:
             yield t("handoff.no_such_file", place=place, path=shown)

@@ -3,8 +3,8 @@
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import COMMENT, Answer, Ask
 from hqbot.documents.message import Attachment, Block
-from hqbot.handoff import loop, records, watcher
-from hqbot.handoff.brief import bullets
+from hqbot.handoff import records, steps, sync
+from hqbot.handoff.excerpts import bullets
 from hqbot.handoff.queue import Queue, read
 from hqbot.handoff.records import State
 from hqbot.locales import t
@@ -14,12 +14,12 @@ _OUTCOMES: dict[str, State] = {"ok": "accepted", "back": "rejected", COMMENT: "r
 
 
 class Dispute(Kind):
-    name, icon = loop.DISPUTE, "⚖️"
+    name, icon = steps.DISPUTE, "⚖️"
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         delivery = records.get(folder, ask.data["delivery"])
         blocks = [Block(line) for line in (delivery.title, ask.data["reason"], delivery.warning) if line]
-        return blocks + loop.findings(delivery)
+        return blocks + steps.findings(delivery)
 
     def attachments(self, folder: Folder, ask: Ask) -> list[Attachment]:
         delivery, queue = records.get(folder, ask.data["delivery"]), Queue(folder.path)
@@ -38,8 +38,8 @@ class Dispute(Kind):
 
     def sync(self, folder: Folder, ask: Ask) -> None:
         if Queue(folder.path).is_on:
-            with watcher.lock(folder):
-                watcher.catch_up(folder)
+            with sync.lock(folder):
+                sync.catch_up(folder)
 
     def apply(self, folder: Folder, ask: Ask, answer: Answer) -> None:
         delivery = records.get(folder, ask.data["delivery"])

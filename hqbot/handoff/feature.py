@@ -4,7 +4,7 @@ from pathlib import Path
 from hqbot.gate.event import Moment
 from hqbot.gate.feature import Feature
 from hqbot.gate.rule import Finding, Rule, Scene
-from hqbot.handoff import dispute, inbox, runs, standing, watcher
+from hqbot.handoff import dispute, inbox, runs, stalls, standing, sync
 from hqbot.handoff.queue import Queue
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -13,11 +13,11 @@ from hqbot.projects.home import Folder
 def scan(folder: Folder) -> bool:
     if not Queue(folder.path).is_on:
         return False
-    with watcher.lock(folder):
-        watcher.catch_up(folder)
+    with sync.lock(folder):
+        sync.catch_up(folder)
         if folder.home.is_watching:
             runs.advance(folder, then=scan)
-        standing.report_stalls(folder)
+        stalls.report(folder)
         return inbox.catch_up(folder)
 
 

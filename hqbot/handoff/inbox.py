@@ -11,7 +11,8 @@ from hqbot.documents import blocks, options
 from hqbot.documents.inline import without_bold
 from hqbot.documents.message import Attachment, Block, shortened
 from hqbot.errors import HqError
-from hqbot.handoff import authorship, checks, queue, watcher
+from hqbot.handoff import authorship, queue, sync
+from hqbot.handoff.excerpts import title_of
 from hqbot.handoff.queue import Queue
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -30,7 +31,7 @@ class InboxQuestion(Kind):
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         text = without_bold(ask.data["text"])
         first, _, rest = text.partition("\n")
-        text = rest.strip() if checks.title_of(first) == ask.title and not ask.title.endswith("…") else text
+        text = rest.strip() if title_of(first) == ask.title and not ask.title.endswith("…") else text
         return [Block(text[:_SHOWN_CHARACTERS] + "…" * (len(text) > _SHOWN_CHARACTERS))] if text else []
 
     def attachments(self, folder: Folder, ask: Ask) -> list[Attachment]:
@@ -45,7 +46,7 @@ class InboxQuestion(Kind):
 
     def sync(self, folder: Folder, ask: Ask) -> None:
         if Queue(folder.path).is_on:
-            with watcher.lock(folder):
+            with sync.lock(folder):
                 catch_up(folder, ask.data["file"])
 
     def tell(self, ask: Ask, answer: Answer) -> str:
@@ -108,7 +109,7 @@ def _ask(folder: Folder, path: Path, text: str, offered: list[tuple[str, bool]],
     key = hashlib.sha256("".join(text.split()).encode()).hexdigest()
     if not text or (ask and ask.key == key):
         return ask_id
-    title, data = checks.title_of(text) or path.name, {"file": path.name, "text": text, "options": offered}
+    title, data = title_of(text) or path.name, {"file": path.name, "text": text, "options": offered}
     if ask and ask.state not in ("withdrawn", "expired"):
         return ledger.revise(folder.db, ask, title, data, key=key).id
     author = authorship.writer(folder, path, queue.modified(path))

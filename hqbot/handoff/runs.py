@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hqbot.documents import review as review_document
-from hqbot.handoff import brief, checks, command, loop, records, watcher
+from hqbot.handoff import brief, checks, command, records, steps, sync
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
 from hqbot.projects import process
@@ -38,7 +38,7 @@ def advance(folder: Folder, then: Callable[[Folder], object]) -> None:
     for delivery in waiting:
         if delivery.runs >= MOST_RUNS:
             with folder.db.transaction():
-                loop.leave_unreviewed(folder, delivery, t("handoff.cut_off"))
+                steps.leave_unreviewed(folder, delivery, t("handoff.cut_off"))
             continue
         delivery.runs += 1
         with folder.db.transaction(durable=True):
@@ -52,8 +52,8 @@ def _review(folder: Folder, delivery: Delivery, run: _Run, then: Callable[[Folde
     try:
         try:
             attempt = command.run(folder, brief.compose(delivery, for_command=True), run.cancel)
-            with watcher.lock(folder):
-                watcher.catch_up(folder)  # a change or another review that came meanwhile counts first
+            with sync.lock(folder):
+                sync.catch_up(folder)  # a change or another review that came meanwhile counts first
                 if (delivery := records.get(folder, delivery.id)).state == "open" and not run.cancel.is_set():
                     _record(folder, delivery, attempt)
         finally:
@@ -71,11 +71,11 @@ def _record(folder: Folder, delivery: Delivery, attempt: command.Attempt) -> Non
     faults = checks.review_faults(review, delivery.digest)
     with folder.db.transaction(durable=True):
         if attempt.failure:
-            loop.leave_unreviewed(folder, delivery, attempt.failure, attempt.errors)
+            steps.leave_unreviewed(folder, delivery, attempt.failure, attempt.errors)
         elif faults and delivery.runs >= MOST_RUNS:
-            loop.leave_unreviewed(folder, delivery, t("handoff.incomplete"), "\n".join(faults))
+            steps.leave_unreviewed(folder, delivery, t("handoff.incomplete"), "\n".join(faults))
         elif faults:
-            loop.return_review(folder, delivery, faults)
+            steps.return_review(folder, delivery, faults)
         else:
             delivery.reviewer, delivery.by_command = command.reviewer_name(folder.project.policy.reviewer), True
-            loop.conclude(folder, delivery, attempt.review, review)
+            steps.conclude(folder, delivery, attempt.review, review)

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hqbot import project_files
-from hqbot.documents.message import Message
-from hqbot.handoff import loop, queue, records, reviews
+from hqbot.handoff import acceptances, queue, records
 from hqbot.handoff.queue import Queue
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
 from hqbot.projects.home import Folder
-from hqbot.store import outbox
 
 STALL_SECONDS = 180
 _PENDING = ("signalled", "open", "not_reviewed", "returned", "rejected", "void", "stalled", "review_stalled")
@@ -48,7 +46,7 @@ def of(folder: Folder) -> list[Standing]:
         if delivery is None:
             standings += [Standing(folder.label, name, state)] if state else []
         elif name in written or queue.modified(queue.acked(trays.out, name)):
-            detail = reviews.summary(delivery) if state == "accepted" else delivery.failure
+            detail = acceptances.summary(delivery) if state == "accepted" else delivery.failure
             known_facts = delivery.round, delivery.author, delivery.reviewer, detail, delivery.not_verified
             standings.append(Standing(folder.label, name, state, *known_facts))
     return standings
@@ -87,16 +85,3 @@ def attention(folder: Folder) -> Iterator[str]:
         yield t("handoff.attention", name=one.name, state=one.words)
     if len(pending) > _MOST_ON_BOARD:
         yield t("handoff.attention_more", n=len(pending) - _MOST_ON_BOARD)
-
-
-def report_stalls(folder: Folder) -> None:
-    """Once for each version that fails to come, however often its files are touched."""
-    known = records.latest(folder)
-    for one in of(folder):
-        if one.state == "stalled":
-            last = known.get(one.name)
-            with folder.db.transaction():
-                if folder.db.first_time(f"handoff-stalled:{folder.id}:{one.name}:{last and last.id}"):
-                    outbox.post(folder.db, Message.of(t("handoff.stalled", project=folder.label, name=one.name)))
-                    if last and last.session:
-                        loop.tell(folder, last.session, t("handoff.tell_stalled", name=one.name))

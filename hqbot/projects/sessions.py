@@ -18,6 +18,7 @@ CLIENT_NAMES = {"claude": "Claude Code", "codex": "Codex"}
 _SILENT_TURN_SECONDS = 15 * 60
 _SILENT_SESSION_SECONDS = 12 * 3600
 _MOST_SPANS = 40
+_TOOLS_HEARD = "tools_heard:"
 # The clock that stamps files moves in steps, and so runs a little behind.
 _FILE_CLOCK_LAG_SECONDS = 0.012
 
@@ -138,4 +139,9 @@ def has_hooks(folder: Folder) -> bool:
 
 def tools_are_heard(folder: Folder, client: str) -> bool:
     """Each client's hooks are trusted one by one, so one may report its stops and not its tools."""
-    return bool(folder.recall(f"tools_heard:{client}"))
+    return bool(folder.recall(_TOOLS_HEARD + client))
+
+
+def note_tools_heard(folder: Folder, client: str) -> None:
+    if not tools_are_heard(folder, client):
+        folder.remember(_TOOLS_HEARD + client, True)

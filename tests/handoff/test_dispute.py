@@ -2,7 +2,7 @@ import pytest
 
 from hqbot.desk import answers, cards
 from hqbot.handoff import by_files
-from hqbot.handoff.reviews import accepted_since
+from hqbot.handoff.acceptances import accepted_since
 from tests.handoff import samples
 
 

@@ -116,10 +116,8 @@ def _expectation(names: list[str], calls: list[list[Node]], called: bool, discar
     if len(calls) == 1 and _UNFINISHED.fullmatch(matcher):
         return Claim(Form.IDLE if discarded else Form.REAL)
     if len(calls) == 1 and called:
-        counts = matcher in ("assertions", "hasAssertions", "fail", "unreachable") and list(map(text, calls[0])) != [
-            "0"
-        ]
-        return Claim(Form.REAL) if counts else None
+        can_fail = matcher in ("assertions", "hasAssertions", "fail", "unreachable")
+        return Claim(Form.REAL) if can_fail and list(map(text, calls[0])) != ["0"] else None
     operands = calls[0][:1] + (calls[-1] if called else [])
     if matcher == "toBeGreaterThanOrEqual" and re.fullmatch(r".*\.length 0", " ".join(map(text, operands))):
         return Claim(Form.IDLE)

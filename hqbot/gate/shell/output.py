@@ -5,7 +5,7 @@ import binascii
 import posixpath
 import re
 
-from hqbot.gate.shell import finding
+from hqbot.gate.shell import find
 from hqbot.gate.shell.model import DOWNLOAD, FRESH_TEMP, UNKNOWN, Command, Place, is_unknown
 from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.paths import absolute, is_everything
@@ -62,7 +62,7 @@ def printed(command: Command, place: Place) -> str:
         case ["git", "ls-files"] | ["git", "ls-files", "-z" | "-m"] | ["git", "diff", "--name-only"]:
             return "*"
         case ["find", *_]:
-            return "\n".join(finding.selected(args))
+            return "\n".join(find.selected(args))
         case ["ls", *_]:
             return "\n".join(path if "*" in path else f"{path}/*" for path in parse(args).operands or ["."])
     if program in _SILENT:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from hqbot.gate.shell import finding
+from hqbot.gate.shell import find
 from hqbot.gate.shell.model import UNKNOWN, Command
 from hqbot.gate.shell.options import names, parse
 from hqbot.gate.shell.paths import absolute
@@ -86,7 +86,7 @@ def unwrap(command: Command) -> list[Command]:
     """What the command runs in turn; empty if it is no wrapper. Scripts come back as `sh -c SCRIPT`."""
     program = command.program
     if program == "find":
-        return [replace(command, argv=argv, stdin="") for argv in finding.executed(command.args)]
+        return [replace(command, argv=argv, stdin="") for argv in find.executed(command.args)]
     if program in ("xargs", "parallel"):
         return _with_input_as_arguments(command)
     if PYTHON.fullmatch(program):

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from hqbot.handoff import by_files, records, reviews
+from hqbot.handoff import acceptances, by_files, records
 from hqbot.handoff.queue import Queue
 from hqbot.locales import t
 from hqbot.tasks.stages import Stage
 from hqbot.tasks.work import Guard, Work
 
 
-def accepted(work: Work) -> reviews.Accepted | None:
-    return reviews.accepted_since(work.folder, _last_worked_at(work))
+def accepted(work: Work) -> acceptances.Accepted | None:
+    return acceptances.accepted_since(work.folder, _last_worked_at(work))
 
 
 def lacks(work: Work) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hqbot.gate.shell import finding
+from hqbot.gate.shell import find
 from hqbot.gate.shell.model import UNSET, Command, Place
 from hqbot.gate.shell.options import parse
 from hqbot.gate.shell.paths import Stake, absolute, is_everything, stake
@@ -27,7 +27,7 @@ def check(command: Command, place: Place) -> Iterator[str]:
         case "rimraf" | "del-cli":
             yield from losses(parse(command.args).operands, command.cwd, place)
         case "find" if "-delete" in command.args:
-            yield from losses(finding.selected(command.args), command.cwd, place)
+            yield from losses(find.selected(command.args), command.cwd, place)
         case "truncate":
             files = parse(command.args, "-s --size -r --reference").operands
             yield from losses(filter(is_everything, files), command.cwd, place)

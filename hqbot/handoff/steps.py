@@ -5,8 +5,8 @@ import shlex
 from hqbot.asks import ledger, mail
 from hqbot.documents import review as review_document
 from hqbot.documents.message import Block, Message, shortened
-from hqbot.handoff import authorship, checks, records, reviews
-from hqbot.handoff.brief import bullets
+from hqbot.handoff import acceptances, authorship, records
+from hqbot.handoff.excerpts import bullets, capped
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
 from hqbot.projects import sessions
@@ -60,7 +60,7 @@ def conclude(folder: Folder, delivery: Delivery, text: str, review: review_docum
         _dispute(folder, delivery, t("handoff.title_contested", name=name), review.reason)
     elif review.verdict == "accept":
         delivery.state, delivery.is_settled = "accepted", True
-        delivery.reply = t("handoff.reply_accepted", name=name, summary=reviews.summary(delivery))
+        delivery.reply = t("handoff.reply_accepted", name=name, summary=acceptances.summary(delivery))
         _announce_acceptance(folder, delivery)
         outcome: events.Outcome = "warn" if delivery.warning else "pass"
         events.record(folder.db, folder.id, "handoff", outcome, delivery.reply, delivery.session)
@@ -148,7 +148,7 @@ def _tell_author(folder: Folder, delivery: Delivery, text: str) -> None:
 
 def _announce_acceptance(folder: Folder, delivery: Delivery) -> None:
     heading = t("handoff.accepted", icon="⚠️" if delivery.warning else "✅", project=folder.label, name=delivery.name)
-    blocks = [Block(heading, "heading"), Block(delivery.title), Block(reviews.summary(delivery))]
+    blocks = [Block(heading, "heading"), Block(delivery.title), Block(acceptances.summary(delivery))]
     outbox.post(folder.db, Message(blocks + findings(delivery)), topic=_topic(delivery))
 
 
@@ -159,7 +159,7 @@ def _dispute(folder: Folder, delivery: Delivery, title: str, reason: str) -> Non
 
 
 def _bounded(items: list[str]) -> list[str]:
-    return checks.capped([shortened(item, _ITEM_CHARACTERS) for item in items])
+    return capped([shortened(item, _ITEM_CHARACTERS) for item in items])
 
 
 def _topic(delivery: Delivery) -> str:

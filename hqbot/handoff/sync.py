@@ -11,7 +11,7 @@ from pathlib import Path
 
 from hqbot.documents import review as review_document
 from hqbot.errors import HqError
-from hqbot.handoff import authorship, brief, checks, loop, queue, records
+from hqbot.handoff import authorship, brief, checks, queue, records, steps
 from hqbot.handoff.queue import Queue, Signal
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
@@ -67,7 +67,7 @@ def _take_delivery(folder: Folder, trays: Queue, signal: Signal) -> None:
         delivery.session, delivery.author = author.id, author.client_name
     with folder.db.transaction(durable=True):
         if _is_new(folder, signal):
-            loop.receive(folder, delivery, found.faults)
+            steps.receive(folder, delivery, found.faults)
     queue.acknowledge(signal)
 
 
@@ -78,9 +78,9 @@ def _notice_change(folder: Folder, trays: Queue, delivery: Delivery, stamps: str
             delivery.stamps = stamps
             records.save(folder, delivery, is_published=delivery.is_published)
         elif stamps:
-            loop.void(folder, delivery)
+            steps.void(folder, delivery)
         else:
-            loop.drop(folder, delivery)
+            steps.drop(folder, delivery)
 
 
 def _take_review(folder: Folder, trays: Queue, signal: Signal) -> None:
@@ -94,10 +94,10 @@ def _take_review(folder: Folder, trays: Queue, signal: Signal) -> None:
         with folder.db.transaction(durable=True):
             is_new = _is_new(folder, signal)
             if is_new and faults:
-                loop.return_review(folder, delivery, faults, session)
+                steps.return_review(folder, delivery, faults, session)
             elif is_new:
                 delivery.reviewer, delivery.by_command = client, False
-                loop.conclude(folder, delivery, text, review, session)
+                steps.conclude(folder, delivery, text, review, session)
         # Once the signal is gone, `wait` offers the brief again; by then it must be current.
         _publish(trays, delivery)
     queue.acknowledge(signal)

@@ -5,7 +5,7 @@ import pytest
 
 from hqbot.asks import mail
 from hqbot.handoff import by_files, queue, records, standing
-from hqbot.handoff.reviews import accepted_since
+from hqbot.handoff.acceptances import accepted_since
 from hqbot.projects import sessions
 from tests.handoff import samples
 
