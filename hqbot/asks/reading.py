@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from hqbot.documents import status
 from hqbot.projects.home import Folder
 
 
@@ -15,6 +16,13 @@ class Reading:
     summary: str = ""
     state: str = "active"
     next: list[str] = field(default_factory=list)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.fingerprint in ("", status.BLANK_FINGERPRINT)
+
+    def has_moved_from(self, fingerprint: str) -> bool:
+        return not self.is_blank and self.fingerprint != fingerprint
 
 
 def last(folder: Folder) -> Reading:

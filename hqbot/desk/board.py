@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, get_args
 
 from hqbot.asks import items, ledger, questions
 from hqbot.asks.ledger import Ask
@@ -14,7 +14,7 @@ from hqbot.desk.features import FEATURES, KINDS
 from hqbot.documents.acceptance import Check
 from hqbot.documents.message import shortened
 from hqbot.errors import HqError
-from hqbot.gate import in_force, results
+from hqbot.gate import gave_up, in_force, results
 from hqbot.gate.results import Standing, State
 from hqbot.gate.scan import scan
 from hqbot.locales import t
@@ -27,6 +27,10 @@ DAY = 86400
 _IDLE_AFTER_SECONDS = DAY
 _IDLE_WITHIN_SECONDS = 7 * DAY
 
+# amiss: the owner should look. asked: a card that waits says the same. remark: worth knowing, and no more.
+Weight = Literal["amiss", "asked", "remark"]
+Note = tuple[Weight, str]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -36,17 +40,26 @@ class Row:
     waiting: list[Ask]
     blockers: list[Ask]
     checks: list[Standing]
-    attention: list[str]
+    notes: list[Note]
     agents: list[str]
+
+    def texts(self, *weights: Weight) -> list[str]:
+        return [text for weight in weights for own, text in self.notes if own == weight]
+
+    @property
+    def attention(self) -> list[str]:
+        """Every note, the gravest first."""
+        return self.texts(*get_args(Weight))
 
     @property
     def figures(self) -> list[str]:
-        counts = [f"{icon} {len(asks)}" for icon, asks in (("❓", self.waiting), ("⛔", self.blockers)) if asks]
+        icons = Counter(KINDS[ask.kind].icon for ask in (*self.waiting, *self.blockers))
+        counts = [f"{icon} {count}" for icon, count in icons.items()]
         return [*([] if self.state == "active" else [self.state]), *counts, tally(self.checks), *self.agents]
 
     @property
     def is_failing(self) -> bool:
-        return any(one.result and one.result.state == "failed" for one in self.checks)
+        return _is_failing(self.checks)
 
 
 def todo(home: Home, project: Project | None = None) -> list[Ask]:
@@ -78,22 +91,18 @@ def rows(home: Home, since: float | None = None) -> list[Row]:
     for project_id, (main, *worktrees) in folders.items():
         known, declared = readings[main.id]
         checks = standings(main, declared.checks)
-        attention = [*_attention(main, known, declared.problems, checks), *incidents[project_id]]
-        attention += [f"{folder.path.name}: {line}" for folder in worktrees for line in _feature_lines(folder)]
+        asks = waiting[project_id]
+        notes: list[Note] = [("amiss", line) for line in _troubles(main, known, declared.problems)]
+        notes += [*_check_notes(known, checks), *_feature_notes(main, asks)]
+        notes += [(_weigh(what, asks, checks), line) for what, line in incidents[project_id].items()]
+        notes += [
+            (weight, f"{folder.path.name}: {line}")
+            for folder in worktrees
+            for weight, line in _feature_notes(folder, asks)
+        ]
         ids = {folder.id for folder in folders[project_id]}
-        agents = [_agent(session, waiting[project_id]) for session in live if session.folder_id in ids]
-        board.append(
-            Row(
-                main.project,
-                known.state,
-                known.summary,
-                waiting[project_id],
-                blockers[project_id],
-                checks,
-                attention,
-                agents,
-            )
-        )
+        agents = [_agent(session, asks) for session in live if session.folder_id in ids]
+        board.append(Row(main.project, known.state, known.summary, asks, blockers[project_id], checks, notes, agents))
     return board
 
 
@@ -140,7 +149,11 @@ def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
     return t(f"board.agent_{state}", client=session.client_name)
 
 
-def _attention(folder: Folder, known: Reading, problems: list[str], checks: Sequence[Standing]) -> Iterator[str]:
+def _is_failing(checks: Sequence[Standing]) -> bool:
+    return any(one.result and one.result.state == "failed" for one in checks)
+
+
+def _troubles(folder: Folder, known: Reading, problems: list[str]) -> Iterator[str]:
     now = time.time()
     if (until := pauses.paused_until(folder.home, folder.project)) is not None:
         yield (
@@ -151,29 +164,46 @@ def _attention(folder: Folder, known: Reading, problems: list[str], checks: Sequ
     if known.problem:
         yield known.problem
     yield from problems
-    groups = {
-        "failed": [one for one in checks if one.result and one.result.state == "failed"],
-        "not_run": [one for one in checks if one.result and one.result.state == "not_run"],
-        "outdated": [one for one in checks if one.result and not one.is_current],
-        "never_run": [one for one in checks if not one.result],
-    }
-    for name, group in groups.items():
-        if group and (name == "failed" or known.state == "active"):
-            yield t(f"board.checks_{name}", ids=", ".join(one.check.id for one in group))
     worked_at = folder.recall("worked_at", 0)
     is_idle = worked_at - known.moved_at > _IDLE_AFTER_SECONDS and now - worked_at < _IDLE_WITHIN_SECONDS
     if is_idle and known.fingerprint and known.state == "active":
         yield t("board.idle", worked=age(now - worked_at), status=age(now - known.moved_at))
-    yield from _feature_lines(folder)
 
 
-def _feature_lines(folder: Folder) -> Iterator[str]:
+def _check_notes(known: Reading, checks: Sequence[Standing]) -> Iterator[Note]:
+    """No gate runs the full tier, so every edit leaves it behind: that is its usual state, and nothing is amiss."""
+    outdated = [one for one in checks if one.result and not one.is_current]
+    overdue = any(one.check.tier == "quick" or _is_failing([one]) for one in outdated)
+    groups: list[tuple[Weight, str, list[Standing]]] = [
+        ("amiss", "failed", [one for one in checks if _is_failing([one])]),
+        ("amiss", "not_run", [one for one in checks if one.result and one.result.state == "not_run"]),
+        ("amiss" if overdue else "remark", "outdated", outdated),
+        ("remark", "never_run", [one for one in checks if not one.result]),
+    ]
+    for weight, name, group in groups:
+        if group and (name == "failed" or known.state == "active"):
+            yield weight, t(f"board.checks_{name}", ids=", ".join(one.check.id for one in group))
+
+
+def _feature_notes(folder: Folder, waiting: list[Ask]) -> Iterator[Note]:
     for feature in FEATURES:
         if feature.attention:
-            yield from feature.attention(folder)
+            yield from (("amiss", line) for line in feature.attention(folder))
+        if feature.progress:
+            has_asked = any(ask.folder_id == folder.id and KINDS[ask.kind] in feature.kinds for ask in waiting)
+            yield from (("asked" if has_asked else "remark", line) for line in feature.progress(folder))
 
 
-def _incidents(home: Home, since: float) -> dict[int, list[str]]:
+def _weigh(incident: str, waiting: list[Ask], checks: Sequence[Standing]) -> Weight:
+    if incident != "gave_up":
+        return "amiss"
+    if any(ask.kind == gave_up.GaveUp.name for ask in waiting):
+        return "asked"
+    return "amiss" if _is_failing(checks) else "remark"
+
+
+def _incidents(home: Home, since: float) -> dict[int, dict[str, str]]:
+    """By project, a line for each sort of incident."""
     project_of = {row["id"]: row["project_id"] for row in home.db.rows("SELECT id, project_id FROM folders")}
     details: dict[tuple[int, str], list[str]] = defaultdict(list)
     for ticket in events.since(home.db, since, "gave-up", "missed", "error"):
@@ -181,9 +211,9 @@ def _incidents(home: Home, since: float) -> dict[int, list[str]]:
     dropped = "a.state = 'withdrawn' AND a.kind = ? AND a.closed_at > ?"
     for ask in ledger.select(home.db, dropped, items.QUESTION, since):
         details[ask.project_id, "withdrawn"].append(ask.title)
-    lines = defaultdict(list)
+    lines: dict[int, dict[str, str]] = defaultdict(dict)
     for (project_id, what), texts in details.items():
-        lines[project_id].append(t(f"board.{what}", n=len(texts), last=shortened(texts[-1], 120)))
+        lines[project_id][what] = t(f"board.{what}", n=len(texts), last=shortened(texts[-1], 120))
     return lines
 
 
@@ -197,4 +227,4 @@ def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> li
     since = since or time.time() - DAY
     if (aside := home.db.recall("set_aside")) and aside["at"] > since:
         lines.append(t("store.was_set_aside", name=aside["name"]))
-    return lines + _incidents(home, since)[0]
+    return [*lines, *_incidents(home, since)[0].values()]

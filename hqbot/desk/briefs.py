@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from hqbot.asks.ledger import Ask
-from hqbot.desk import board, brief_files
+from hqbot.desk import board, brief_files, cards
+from hqbot.desk.features import KINDS
 from hqbot.documents import brief as brief_document
-from hqbot.documents.message import Block, Button, Message, shortened
+from hqbot.documents.message import Block, Message, shortened
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.store import outbox
@@ -27,7 +28,7 @@ class Brief:
     heading: str
     sections: dict[str, list[Line]]
     fine: list[str]
-    open_asks: int
+    open_asks: list[Ask]
 
     def message(self, most_lines: int | None = _LINES_IN_CHAT) -> Message:
         blocks = [Block(self.heading, "heading")]
@@ -41,8 +42,9 @@ class Brief:
                 blocks.append(Block(t("brief.more", n=len(lines) - most_lines)))
         if self.fine:
             blocks += [Block(), Block(t("brief.fine", names=", ".join(self.fine)))]
-        buttons = [[Button(t("cards.show", n=self.open_asks), "todo")]] if self.open_asks else []
-        return Message(blocks, buttons, sound=bool(self.open_asks))
+        asks = self.open_asks
+        buttons = [[cards.show_button(len(asks), (ask.kind for ask in asks))]] if asks else []
+        return Message(blocks, buttons, sound=any(KINDS[ask.kind].has_sound and not ask.snoozed_until for ask in asks))
 
     def markdown(self) -> str:
         lines = [f"# {self.heading}", "", t("brief.how_to_answer")]
@@ -64,6 +66,10 @@ def _in_full(ask: Ask, line: str) -> str:
     return " · ".join([line, *parts])
 
 
+def _noted(rows: list[board.Row], weight: board.Weight) -> list[str]:
+    return [f"{row.project.name}: {t('brief.separator').join(texts)}" for row in rows if (texts := row.texts(weight))]
+
+
 def compose(home: Home, since: float) -> Brief:
     now, rows = time.time(), board.rows(home, since)
 
@@ -73,16 +79,12 @@ def compose(home: Home, since: float) -> Brief:
 
     waiting = sorted((ask for row in rows for ask in row.waiting), key=lambda ask: ask.created_at)
     blockers = [ask for row in rows for ask in row.blockers]
-    attention = [f"{row.project.name}: {t('brief.separator').join(row.attention)}" for row in rows if row.attention]
-    attention += board.warnings(home, rows, since)
+    attention, remarks = _noted(rows, "amiss") + board.warnings(home, rows, since), _noted(rows, "remark")
     counts = {"waiting": len(waiting), "blocked": len(blockers), "failing": sum(row.is_failing for row in rows)}
     news = [t(f"brief.count_{name}", n=count) for name, count in counts.items() if count]
-    if not news:
-        news = [
-            t("brief.count_attention", n=len(attention))
-            if attention
-            else t("brief.all_fine" if rows else "board.empty")
-        ]
+    if attention and not news:
+        news = [t("brief.count_attention", n=len(attention))]
+    news = news or [t("brief.nothing_needed" if remarks else "brief.all_fine" if rows else "board.empty")]
     local = home.settings.local(now)
     date = t(
         "brief.date",
@@ -94,13 +96,14 @@ def compose(home: Home, since: float) -> Brief:
         "waiting": [line(ask) for ask in waiting],
         "blocked": [line(ask) for ask in blockers],
         "attention": [Line(text) for text in attention],
+        "remarks": [Line(text) for text in remarks],
     }
-    fine = [row for row in rows if not (row.waiting or row.blockers or row.attention)]
+    fine = [row for row in rows if not (row.waiting or row.blockers or row.notes)]
     return Brief(
         " · ".join([f"{'☀️' if 4 <= local.hour < 17 else '🌙'} {date}", *news]),
         {name: lines for name, lines in sections.items() if lines},
         [row.project.name if row.checks else f"{row.project.name} ({t('checks.none')})" for row in fine],
-        len(waiting) + sum(ask.state == "open" for ask in blockers),
+        [ask for ask in (*waiting, *blockers) if ask.state == "open"],
     )
 
 

@@ -1,8 +1,9 @@
 """Draws any ask in its present state."""
 
 import time
+from collections.abc import Iterable
 
-from hqbot.asks import ledger, mail, reading
+from hqbot.asks import items, ledger, mail, reading
 from hqbot.asks.kind import Kind, button
 from hqbot.asks.ledger import COMMENT, Answer, Ask
 from hqbot.desk import board
@@ -31,6 +32,15 @@ def draw(home: Home, ask: Ask, *, in_chat: bool = True) -> Message:
         blocks += _spaced(_context(folder, kind, ask) + (_hint(folder, kind, ask) if in_chat else []))
     buttons = [row for row in (*_rows(folder, kind, ask, answers), kind.buttons(folder, ask)) if row]
     return Message(blocks, buttons, kind.attachments(folder, ask), sound=kind.has_sound and not answers)
+
+
+def noun(kinds: Iterable[str]) -> str:
+    """What to call asks of these kinds, as the end of a sentence's key."""
+    return "questions" if set(kinds) == {items.QUESTION} else "cards"
+
+
+def show_button(count: int, kinds: Iterable[str]) -> Button:
+    return Button(t(f"cards.show_{noun(kinds)}", n=count), "todo")
 
 
 def _spaced(blocks: list[Block]) -> list[Block]:
@@ -76,7 +86,7 @@ def _hint(folder: Folder, kind: Kind, ask: Ask) -> list[Block]:
     if choices := kind.choices(folder, ask):
         typed = next((choice for choice in choices if choice.name == "ok"), choices[0])
         # Among several buttons, the tap that got lost may have been on another.
-        key = "cards.hint_typed" if len(choices) == 1 else "cards.hint_typed_as"
+        key = "cards.hint_typed" if len(choices) == 1 and not kind.buttons(folder, ask) else "cards.hint_typed_as"
         hints.append(t(key, command=f"/{typed.name}_{ask.token}", label=shortened(typed.label, _LABEL_CHARACTERS)))
     return [Block(" · ".join(hints), "commands")] if hints else []
 

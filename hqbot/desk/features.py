@@ -8,7 +8,7 @@ from hqbot.tasks.feature import FEATURE as TASKS
 
 FEATURES = [
     Feature(kinds=list(questions.KINDS.values())),
-    Feature(rules=stop_rules.RULES, kinds=[gave_up.GaveUp(), in_force.ChangedChecks()]),
+    Feature(rules=stop_rules.RULES, kinds=[gave_up.GaveUp(), in_force.ChangedChecks()], scan=gave_up.follow_status),
     GUARDS,
     TASKS,
     HANDOFF,

@@ -73,6 +73,9 @@ def run(
     outcome = verify.run(
         folder, tier, env or environment.without_caller(folder), reuse=reuse, progress=progress, cancel=cancel
     )
+    gave_up.follow_status(folder)
+    if outcome.is_evidence:
+        gave_up.follow_checks(folder, outcome.results)
     known = in_force.last(folder)
     notes = [] if outcome.is_evidence else [t("verify.code_moved")]
     if known.disputed:

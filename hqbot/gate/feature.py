@@ -13,8 +13,9 @@ from hqbot.projects.home import Folder, Home
 class Feature:
     rules: Sequence[Rule] = ()
     kinds: Sequence[Kind] = ()
-    # Lines for the board and the briefs.
+    # Lines for the board and the briefs: what is amiss, and how ordinary work stands.
     attention: Callable[[Folder], Iterable[str]] | None = None
+    progress: Callable[[Folder], Iterable[str]] | None = None
     # The bot calls it when a watched directory changes and at each sweep. True asks for another call in a second.
     scan: Callable[[Folder], bool] | None = None
     # Directories to watch, besides the folder itself.

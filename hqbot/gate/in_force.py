@@ -1,5 +1,6 @@
 """The checks in force. An agent may add to them, but only the owner may change or remove one."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -21,6 +22,7 @@ from hqbot.projects.sessions import Author
 from hqbot.store import events, outbox
 
 NAME = "ACCEPTANCE.md"
+_SITTING_SECONDS = 15 * 60
 
 
 @dataclass
@@ -106,9 +108,19 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
             disputed.append(check_id)
     known.checks, known.written, known.disputed = checks, list(parsed.checks), disputed
     if notices and known.stamp is not None:
-        heading = Block(t("checks.notice", project=folder.label), "heading")
-        outbox.post(folder.db, Message([heading, Block("\n".join(notices), "code")]))
+        _notify(folder, notices)
     _ask(folder, known, author, session)
+
+
+def _notify(folder: Folder, lines: list[str]) -> None:
+    """The saves of one sitting make one message."""
+    now, notice = time.time(), folder.recall("checks_notice")
+    if not notice or abs(now - notice["at"]) > _SITTING_SECONDS:
+        notice = {"at": now, "lines": []}
+    notice["lines"] += lines
+    folder.remember("checks_notice", notice)
+    blocks = [Block(t("checks.notice", project=folder.label), "heading"), Block("\n".join(notice["lines"]), "code")]
+    outbox.post(folder.db, Message(blocks), topic=f"checks:{folder.id}:{notice['at']}")
 
 
 def _by_id(checks: Iterable[Check]) -> dict[str, Check]:

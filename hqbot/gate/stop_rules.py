@@ -5,25 +5,23 @@ from collections.abc import Iterator
 
 from hqbot import files
 from hqbot.asks import items, reading
-from hqbot.documents import status
 from hqbot.documents.message import Block
-from hqbot.gate import in_force, runner, verify
+from hqbot.gate import gave_up, in_force, runner, verify
 from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 
 _PATHS_NAMED = 5
-_NO_STATUS = ("", status.BLANK_FINGERPRINT)
 
 
 def status_is_updated(scene: Scene) -> Iterator[Finding]:
     assert scene.session.baseline
     now = reading.last(scene.folder)
-    if not scene.changes or now.fingerprint not in (*_NO_STATUS, scene.session.baseline.status):
+    if not scene.changes or now.has_moved_from(scene.session.baseline.status):
         return
     paths = [change.path for change in scene.changes]
     named = ", ".join(paths[:_PATHS_NAMED]) + (f" (+{len(paths) - _PATHS_NAMED})" if len(paths) > _PATHS_NAMED else "")
-    if now.fingerprint in _NO_STATUS:
+    if now.is_blank:
         cause = now.problem or t("gate.status_emptied")
         yield Finding("block", t("gate.status_unreadable", paths=named, cause=cause), [Block(cause)])
     else:
@@ -74,13 +72,14 @@ def questions_are_whole(scene: Scene) -> Iterator[Finding]:
         )
         if is_new and ask.kind == items.QUESTION and ask.state == "open" and not held.missing_since:
             parts = ("check", "expect", "suggest")
-            if lacking := [t(f"gate.part_{part}") for part in parts if not ask.data[part]]:
-                yield Finding("block", t("gate.question_incomplete", title=ask.title, parts=", ".join(lacking)))
+            if lacking := ", ".join(t(f"gate.part_{part}") for part in parts if not ask.data[part]):
+                short = Block(t("gate.question_incomplete_short", ask=ask.label, parts=lacking))
+                yield Finding("block", t("gate.question_incomplete", title=ask.title, parts=lacking), [short])
 
 
 RULES = [
-    Rule("status", (Moment.STOP,), status_is_updated),
-    Rule("verify", (Moment.STOP,), checks_are_green),
+    Rule(gave_up.STATUS, (Moment.STOP,), status_is_updated),
+    Rule(gave_up.CHECKS, (Moment.STOP,), checks_are_green),
     Rule("acceptance", (Moment.PROMPT, Moment.STOP), check_lines_are_readable),
     Rule("questions", (Moment.STOP,), questions_are_whole),
 ]

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from hqbot.asks import mail
+from hqbot.asks import ledger, mail
 from hqbot.gate import changes, gave_up, journal, telling, turns
 from hqbot.gate.event import Verdict
 from hqbot.gate.findings import Findings
+from hqbot.gate.rule import Scene
 from hqbot.locales import t
 from hqbot.projects import sessions
-from hqbot.store import events
+from hqbot.store import events, outbox
 
 MOST_REJECTIONS = 2
+_CARDS_REDRAWN = 10  # more than that went out as a digest
 
 
 def decide(judged: Sequence[Findings]) -> Verdict:
@@ -56,10 +58,12 @@ def _let_through(found: Findings, *, goes_on: bool) -> None:
     snapshot = scene.snapshot if session.worked else ""
     with folder.db.transaction():
         if faults:
-            gave_up.alert(scene, faults)
+            gave_up.alert(scene, [pair for pair in found.by_rule if pair[1].outcome == "block"])
         elif own_changes and found.is_whole and not found.is_paused:
             gave_up.clear(folder)
             events.record(folder.db, folder.id, "gate", "pass", "", session.id, snapshot)
+        if own_changes:
+            _redraw_new_cards(scene)
         changes.hand_judged_work_on(folder, session, own_changes)
         turns.close(folder, session, snapshot)
         session.phase = "working" if goes_on else "idle"
@@ -70,3 +74,11 @@ def _let_through(found: Findings, *, goes_on: bool) -> None:
         journal.write(
             folder, "pass", t("gate.while_paused" if found.is_paused else "gate.files_changed", n=len(own_changes))
         )
+
+
+def _redraw_new_cards(scene: Scene) -> None:
+    """They went out in mid-turn, with the results of the checks before this work."""
+    assert scene.session.baseline
+    where = "a.folder_id = ? AND a.state = 'open' AND a.revised_at > ?"
+    for ask in ledger.select(scene.folder.db, where, scene.folder.id, scene.session.baseline.at)[:_CARDS_REDRAWN]:
+        outbox.redraw_card(scene.folder.db, ask.id)

@@ -130,9 +130,18 @@ class Failed(Decision):
     ok, others = "dismiss", ("rollback",)
     can_wait = False
 
+    def comment(self, ask: Ask) -> Choice:
+        return Choice(COMMENT, t("gate.instruct"), t("gate.instructed"))
+
+    def reply_hint(self, ask: Ask) -> str:
+        return t("asks.reply_instructs")
+
     def apply(self, folder: Folder, ask: Ask, answer: Answer) -> None:
-        if answer.choice != "ok":
+        if answer.choice in self.others:
             super().apply(folder, ask, answer)
+
+    def tell(self, ask: Ask, answer: Answer) -> str:
+        return t("relay.tell_instruction", text=answer.text) if answer.text else ""
 
 
 class Rollback(Decision):

@@ -32,7 +32,7 @@ def _snapshots(folder: Folder) -> Iterator[str]:
 FEATURE = Feature(
     rules=hooks.RULES,
     kinds=decisions.KINDS,
-    attention=report.attention,
+    progress=report.progress,
     scan=_scan,
     snapshots_in_use=_snapshots,
     on_tick=release.start_due,

@@ -71,7 +71,7 @@ def details(folder: Folder, task: Task) -> Message:
     return Message([*_summary(folder, task), *evidence, Block(), Block(trail, "code")])
 
 
-def attention(folder: Folder) -> Iterator[str]:
+def progress(folder: Folder) -> Iterator[str]:
     task = record.latest(folder) if folder.project.policy.level == "tasks" else None
     if task and task.stage not in (Stage.ARCHIVED, Stage.ENDED):
         yield f"📋 {_name(task)} · {task.stage}"

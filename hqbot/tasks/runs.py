@@ -57,12 +57,20 @@ def failure(work: Work, name: str, command: str, *, afresh: bool) -> str:
 
 
 def red(work: Work) -> list[Result]:
-    current = [
-        *task_file.commands(work.draft),
-        *(c.command for c in verify.of_tier(in_force.last(work.folder).checks, "quick")),
-    ]
+    return _red(work, [*task_file.commands(work.draft), *_quick_commands(work.folder)])
+
+
+def red_in_project(work: Work) -> list[Result]:
+    return _red(work, _quick_commands(work.folder))
+
+
+def _quick_commands(folder: Folder) -> list[str]:
+    return [check.command for check in verify.of_tier(in_force.last(folder).checks, "quick")]
+
+
+def _red(work: Work, commands: list[str]) -> list[Result]:
     ran = on_snapshot(work.folder, work.snapshot)
-    return [ran[command] for command in dict.fromkeys(current) if command in ran and ran[command].state == "failed"]
+    return [ran[command] for command in dict.fromkeys(commands) if command in ran and ran[command].state == "failed"]
 
 
 def carry_over(work: Work, snapshot: str) -> None:

@@ -4,11 +4,11 @@ import time
 
 from hqbot import files
 from hqbot.asks import items, ledger
-from hqbot.gate import rule
+from hqbot.gate import gave_up, rule
 from hqbot.gate.guards import evidence
 from hqbot.gate.rule import Scene
 from hqbot.locales import t
-from hqbot.tasks import advance, asking, line, stages, task_file
+from hqbot.tasks import advance, asking, line, runs, stages, task_file
 from hqbot.tasks.guards import GUARDS, peer_review, progress_heartbeat
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.voice import Voice
@@ -35,12 +35,16 @@ def judge(scene: Scene, voice: Voice, work: Work) -> None:
     if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):
         task.snapshot = work.snapshot
         line.move(folder, task, Move.FAIL, cause)
+        gave_up.give_way(scene)
     elif not peer_review.is_awaited(work):
-        voice.block_on(_unsaid(scene, task.lacks), t("tasks.unfinished", stage=task.stage))
+        voice.block_on(_unsaid(scene, work), t("tasks.unfinished", stage=task.stage))
 
 
-def _unsaid(scene: Scene, lacks: dict[str, list[str]]) -> dict[str, list[str]]:
-    """This turn's fake tests have been named by evidence_check's own rule."""
+def _unsaid(scene: Scene, work: Work) -> dict[str, list[str]]:
+    """This turn's red checks and fake tests have been named by the gate's rule and by evidence_check's own."""
+    lacks = work.task.lacks
+    if scene.changes and runs.red_in_project(work):
+        lacks = {name: texts for name, texts in lacks.items() if name != "green_checks"}
     if "evidence_check" not in lacks or not scene.session.baseline:
         return lacks
     said = evidence.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)

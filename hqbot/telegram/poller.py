@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from telegram import Bot, Update
 from telegram.error import Conflict, TelegramError
 
-from hqbot.desk import board
-from hqbot.documents.message import Block, Button, Message, shortened
+from hqbot.desk import board, cards
+from hqbot.documents.message import Block, Message, shortened
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.store import faults, outbox
@@ -85,11 +85,13 @@ def report_gap(home: Home) -> None:
     with db.transaction():
         db.remember("deaf_since", None)
         # Cards still went out while the poll that never came back was waiting.
-        asks = [ask for ask in board.open_asks(home) if ask.created_at < since + 2 * _POLL_SECONDS]
+        waiting = board.open_asks(home)
+        asks = [ask for ask in waiting if ask.created_at < since + 2 * _POLL_SECONDS]
         # A laptop that dozes and wakes all night has nothing new to say each time.
         tokens, last = [ask.token for ask in asks], db.recall("gap_report")
         if asks and not (last and last["tokens"] == tokens and now - last["at"] < _SAME_GAP_REPORT_SECONDS):
             db.remember("gap_report", {"tokens": tokens, "at": now})
             lead = t("telegram.gap", time=f"{home.settings.local(since):%m-%d %H:%M}")
             lines = [Block(f"• {ask.label} {shortened(ask.title, 80)}") for ask in asks[:_ASKS_NAMED]]
-            outbox.post(db, Message([Block(lead), *lines], [[Button(t("cards.show", n=len(asks)), "todo")]]))
+            show = cards.show_button(len(waiting), (ask.kind for ask in waiting))
+            outbox.post(db, Message([Block(lead), *lines], [[show]]))

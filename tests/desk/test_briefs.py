@@ -34,7 +34,7 @@ def test_the_brief_names_what_waits_what_is_blocked_and_what_is_fine(office):
         *("", "Fine: blog (no checks)"),
     ]
     assert message.sound
-    assert message.buttons[0][0].label == "Answer 3 questions"
+    assert message.buttons[0][0].label == "Show 3 cards"
 
 
 def test_a_brief_that_needs_nobody_is_silent(office):
@@ -42,6 +42,13 @@ def test_a_brief_that_needs_nobody_is_silent(office):
     message = briefs.on_request(office.home).message()
     assert "all is fine" in message.text
     assert not (message.sound or message.buttons)
+
+
+def test_a_brief_does_not_ring_for_what_the_owner_put_off(office):
+    office.project(question("Soon?"))
+    office.press("demo#1", "later")
+    message = briefs.on_request(office.home).message()
+    assert (message.sound, message.buttons[0][0].label) == (False, "Answer 1 question")
 
 
 @pytest.mark.parametrize(("state", "is_warned"), [("active", True), ("paused", False), ("done", False)])

@@ -5,6 +5,7 @@ import time
 import pytest
 import time_machine
 
+from hqbot.desk import board, briefs, cards
 from hqbot.store import events
 from hqbot.tasks.guards import progress_heartbeat
 from hqbot.tasks.stages import Stage
@@ -108,6 +109,29 @@ def test_two_turns_of_the_same_red_fail_the_task_and_the_next_one_inherits_its_d
 
     assert shop.finish(plan="- Another way") == ""
     assert "app.py, tests/notes.txt" in shop.card().text
+
+
+@pytest.mark.parametrize("stops_in_first_turn", [3, 2])
+def test_a_failed_task_is_one_card_that_takes_an_instruction(shop, stops_in_first_turn):
+    shop.plan()
+    for turn, stops in enumerate([stops_in_first_turn, 3, 3]):
+        if shop.stage != "FAILED":
+            shop.agent.prompt()
+            shop.agent.write("app.py", f"broken = {turn}\n")
+            for _ in range(stops):
+                shop.stop()
+    assert [ask.kind for ask in board.open_asks(shop.home)] == ["task-failed"]
+    assert briefs.compose(shop.home, 0).message().text.count("Add double") == 1
+
+    shop.answer("comment", "use the library")
+    assert "use the library" in shop.agent.prompt()
+
+
+def test_a_red_check_is_named_once_to_the_agent_and_once_to_the_owner(shop):
+    shop.plan()
+    shop.agent.write("app.py", "broken = 1\n")
+    assert [shop.stop().count("❌ unit") for _ in range(3)] == [1, 1, 0]
+    assert cards.draw(shop.home, *shop.gate.open_asks("gave-up")).text.count("❌ unit") == 1
 
 
 def test_a_rollback_is_shown_confirmed_and_left_to_the_agent(shop):
