@@ -1,6 +1,17 @@
+import os
+
 import pytest
 
+from hqbot import locales, settings
 from tests.rigs.world import World
+
+
+@pytest.fixture(autouse=True)
+def default_settings(monkeypatch):
+    """Neither the developer's shell nor an earlier test chooses a setting or the language."""
+    for name in [name for name in os.environ if name.startswith(settings.PREFIX)]:
+        monkeypatch.delenv(name)
+    locales.use("en")
 
 
 @pytest.fixture

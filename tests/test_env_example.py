@@ -1,4 +1,3 @@
-import os
 import re
 
 from hqbot import assets
@@ -12,8 +11,6 @@ def test_the_example_names_every_setting_once():
 
 
 def test_the_values_that_it_shows_are_the_defaults(monkeypatch):
-    for name in [name for name in os.environ if name.startswith(PREFIX)]:
-        monkeypatch.delenv(name)
     defaults = Settings().model_dump()
     for name, value in LINES:
         monkeypatch.setenv(name, value)

@@ -12,14 +12,15 @@ from hqbot.handoff.queue import Queue
 from hqbot.projects import sessions
 from hqbot.projects.home import Home
 from tests.handoff import samples
-from tests.rigs.world import until
+from tests.rigs.world import Project, until
 
 
-class Desk:
+class Desk(Project):
     """A real home and one project with hand-off on, scanned on demand."""
 
     def __init__(self, root):
-        self.path, self.queue = root / "demo", Queue(root / "demo")
+        super().__init__(self, root / "demo")
+        self.queue = Queue(self.path)
         self.write("data/sales.csv", samples.SALES)
         by_files.turn_on(self.queue)
         (root / "home").mkdir()
@@ -34,13 +35,6 @@ class Desk:
     @property
     def folder(self):
         return self.home.folder_at(self.path)
-
-    def write(self, name, text=""):
-        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.path / name).write_text(text)
-
-    def read(self, name):
-        return (self.path / name).read_text()
 
     def age(self, name, seconds):
         os.utime(self.path / name, (time.time() - seconds,) * 2)

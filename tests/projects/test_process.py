@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,6 +12,7 @@ import pytest
 from hqbot import limits
 from hqbot.errors import HqError
 from hqbot.projects import process
+from tests.rigs.world import until
 
 # Leaves two children that hold the output pipe, one of them in a session of its own, and notes their ids.
 _DETACH = "import subprocess as s; print(s.Popen(['sleep', '300'], start_new_session=True, stdout=2).pid)"
@@ -23,20 +23,13 @@ def run(command, folder, **options):
     return process.run(command, **{"cwd": folder, "env": {"PATH": os.defpath}, "timeout": 60, "log": None} | options)
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
-
-
 def litter_ends(folder):
     def alive(pid):
         with suppress(psutil.NoSuchProcess):
             return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
 
     in_group, detached = (folder / "pids").read_text().split()
-    return eventually(lambda: not alive(in_group) and not alive(detached))
+    return until(lambda: not alive(in_group) and not alive(detached))
 
 
 def test_output_is_merged_in_order_and_logged(tmp_path):
@@ -114,7 +107,7 @@ def test_cancelling_ends_only_that_tree(tmp_path):
     with ThreadPoolExecutor() as pool:
         other = pool.submit(run, "until [ -e go ]; do sleep 0.02; done", tmp_path)
         running = pool.submit(run, f"{LITTER}; sleep 300", tmp_path, cancel=cancel)
-        assert eventually((tmp_path / "pids").exists)
+        until((tmp_path / "pids").exists)
         cancel.set()
         assert (running.result().exit_code, running.result().timed_out) == (None, False)
         (tmp_path / "go").touch()
@@ -125,7 +118,7 @@ def test_cancelling_ends_only_that_tree(tmp_path):
 def test_a_shutdown_is_an_interruption_and_not_a_failure(tmp_path):
     with ThreadPoolExecutor() as pool:
         running = pool.submit(run, f"{LITTER}; sleep 300", tmp_path)
-        assert eventually((tmp_path / "pids").exists)
+        until((tmp_path / "pids").exists)
         process.stop_all()
     assert isinstance(running.exception(), process.Interrupted)
     assert litter_ends(tmp_path)
@@ -137,6 +130,6 @@ def test_the_tree_ends_when_hqbot_is_killed(tmp_path):
         "process.run(sys.argv[1], cwd=pathlib.Path(sys.argv[2]), env={'PATH': os.defpath}, timeout=60, log=None)"
     )
     with subprocess.Popen([sys.executable, "-c", script, f"{LITTER}; sleep 300", tmp_path]) as bot:
-        assert eventually((tmp_path / "pids").exists)
+        until((tmp_path / "pids").exists)
         bot.kill()
     assert litter_ends(tmp_path)

@@ -12,7 +12,6 @@ from hqbot.gate import engine, in_force, turns
 from hqbot.projects.home import Home
 from hqbot.server import dialects
 from hqbot.settings import Settings
-from tests.rigs.payloads import payload
 from tests.rigs.world import Agent, Project, acceptance_text, status_text
 
 # Outside the project, so that counting is no change to it.
@@ -78,9 +77,7 @@ class GatedProject(Project):
 class GatedAgent(Agent):
     def hook(self, sample, **fields):
         time.sleep(0.015)  # as long as a real hook takes to start, which keeps file times apart
-        home, turn_field = self.project.world.home, "prompt_id" if self.client == "claude" else "turn_id"
-        data = payload(self.client, sample, session_id=self.session, cwd=str(self.cwd))
-        data |= ({turn_field: self.turn} if turn_field in data else {}) | fields
+        home, data = self.project.world.home, self.payload(sample, **fields)
         name = data["hook_event_name"]
         event = dialects.parse(self.client, name, json.dumps(data).encode(), self.env)
         verdict = engine.judge(home, event, self.project.world.rules)

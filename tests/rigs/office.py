@@ -1,6 +1,5 @@
 """The bot's decisions in this process, on a real home and real files, with a clock that a test can move."""
 
-import os
 import time
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -8,12 +7,12 @@ from uuid import uuid4
 import pytest
 import time_machine
 
-from hqbot import files, locales
+from hqbot import files
 from hqbot.asks import ledger, mail
 from hqbot.desk import answers, board, cards, dispatch
 from hqbot.gate.scan import scan
 from hqbot.projects.home import Home
-from hqbot.settings import PREFIX, Settings
+from hqbot.settings import Settings
 from hqbot.store import facts, outbox
 from tests.rigs.world import Project, status_text
 
@@ -22,9 +21,6 @@ NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
 @pytest.fixture
 def office(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(PREFIX)]:
-        monkeypatch.delenv(name)
-    locales.use("en")
     with time_machine.travel(NOON) as clock:
         office = Office(tmp_path.resolve(), clock)
         monkeypatch.setattr(files, "age", office.age)

@@ -158,7 +158,7 @@ class Project:
     def read(self, name="STATUS.md"):
         return (self.path / name).read_bytes().decode()
 
-    def write(self, name, text):
+    def write(self, name, text=""):
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         (self.path / name).write_bytes(text.encode())
 
@@ -197,11 +197,14 @@ class Agent:
         self.env = {name: project.world.env[name] for name in ("PATH", "HOME", "LANG")} | env
         self.hooks = json.loads(project.main.read(HOOK_FILES[client]))["hooks"]
 
-    def spawn(self, sample, *, group=0, **fields):
-        """Start the hook for this payload sample, and return its process."""
+    def payload(self, sample, **fields):
         turn_field = "prompt_id" if self.client == "claude" else "turn_id"
         data = payload(self.client, sample, session_id=self.session, cwd=str(self.cwd))
-        data |= ({turn_field: self.turn} if turn_field in data else {}) | fields
+        return data | ({turn_field: self.turn} if turn_field in data else {}) | fields
+
+    def spawn(self, sample, *, group=0, **fields):
+        """Start the hook for this payload sample, and return its process."""
+        data = self.payload(sample, **fields)
         command = self.hooks[data["hook_event_name"]][group]["hooks"][0]["command"]
         source = self.project.world.root / f"payload-{uuid.uuid4()}.json"
         source.write_text(json.dumps(data))

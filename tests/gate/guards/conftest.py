@@ -1,14 +1,14 @@
 """A real home and git project, with the guards run by the engine in this process."""
 
+import os
 import shutil
-import subprocess
 import time
 from datetime import timedelta
 
 import pytest
 import time_machine
 
-from hqbot import locales, settings
+from hqbot import settings
 from hqbot.asks import ledger
 from hqbot.desk import answers
 from hqbot.enrol import hooks
@@ -17,11 +17,14 @@ from hqbot.gate.event import Event, Moment, Tool
 from hqbot.gate.guards.feature import FEATURE
 from hqbot.projects.home import Home
 from hqbot.store import events
+from tests.rigs.world import Project
 
 
-class Bench:
+class Bench(Project):
     def __init__(self, root):
-        self.root, self.path, self.user = root, root / "demo", root / "user"
+        super().__init__(self, root / "demo")
+        self.root, self.user = root, root / "user"
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(self.user)}
         self.path.mkdir()
         self.home = Home(self.user / ".hqbot", settings.load(self.user / ".hqbot"))
         self.policy()
@@ -39,14 +42,6 @@ class Bench:
         draft = self.home.path / "draft"
         draft.write_text("\n".join(["[[projects]]", f'path = "{self.path}"', *lines]))
         shutil.move(draft, self.home.path / "hq.toml")
-
-    def write(self, name, text):
-        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.path / name).write_text(text)
-
-    def git(self, *arguments):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-        subprocess.run(["git", *identity, *arguments], cwd=self.path, check=True, capture_output=True)
 
     def commit(self, date="now"):
         self.git("add", "-A")
@@ -89,6 +84,5 @@ def bench(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(root / "user"))
     monkeypatch.setenv("HQBOT_TIMEZONE", "UTC")
     bench = Bench(root)
-    locales.use("en")
     yield bench
     assert bench.tickets("error") == []
