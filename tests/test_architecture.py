@@ -1,7 +1,10 @@
 import ast
+import re
+from collections import Counter
 from pathlib import Path
 
 import hqbot
+from hqbot.store import facts
 
 PACKAGE = Path(hqbot.__file__).parent
 LAYERS = [
@@ -56,3 +59,16 @@ def test_decisions_know_nothing_of_telegram_http_or_the_terminal():
 
 def test_the_hook_imports_only_built_in_modules():
     assert {name[0] for name in imports(PACKAGE / "hook.py")} == {"_socket", "posix", "sys", "time"}
+
+
+def test_only_projects_reaches_into_the_parts_behind_snapshots():
+    assert {part for _, part, name in edges() if name[:3] == ["hqbot", "projects", "content"]} == {"projects"}
+
+
+def test_a_remembered_value_is_spelled_in_one_module():
+    """One that several need is named in store/facts.py."""
+    literal = re.compile(r'\b(?:recall|remember)(?:\(|, )"(\w+)"')
+    texts = (path.read_text() for path in PACKAGE.rglob("*.py"))
+    modules = Counter(name for text in texts for name in set(literal.findall(text)))
+    modules.update(value for name, value in vars(facts).items() if name.isupper())
+    assert [name for name, count in modules.items() if count > 1] == []

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from hqbot.documents import status
 from hqbot.projects.home import Folder
+from hqbot.store import facts
 
 
 @dataclass
@@ -26,11 +27,11 @@ class Reading:
 
 
 def last(folder: Folder) -> Reading:
-    return Reading(**folder.recall("reading", {}))
+    return Reading(**folder.recall(facts.READING, {}))
 
 
 def save(folder: Folder, reading: Reading) -> None:
-    folder.remember("reading", vars(reading))
+    folder.remember(facts.READING, vars(reading))
 
 
 def make_due(folder: Folder) -> None:

@@ -7,18 +7,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hqbot import hook
+from hqbot.server import probe
 
 # -P: a folder called hqbot in the working directory must not stand in for the package.
 HQBOT = (sys.executable, "-P", "-m", "hqbot")
 START_SECONDS = 45
-# The bot answers this session without recording it, and the hook does not count this event when it is missed.
+# The hook does not count this event when it is missed.
 PROBE_EVENT = "SessionStart"
-PROBE = json.dumps({"session_id": "hqbot-doctor", "hook_event_name": PROBE_EVENT, "cwd": "/"}).encode()
+PROBE = json.dumps({"session_id": probe.SESSION, "hook_event_name": PROBE_EVENT, "cwd": "/"}).encode()
 
 
 def is_probe_reply(output: bytes) -> bool:
     try:
-        return bool(json.loads(output) == {"systemMessage": "hqbot"})
+        return bool(json.loads(output) == probe.ANSWER)
     except ValueError:
         return False
 

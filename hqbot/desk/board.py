@@ -21,7 +21,7 @@ from hqbot.locales import t
 from hqbot.projects import pauses, sessions
 from hqbot.projects.home import Folder, Home
 from hqbot.projects.registry import Project
-from hqbot.store import events
+from hqbot.store import events, facts
 
 DAY = 86400
 _IDLE_AFTER_SECONDS = DAY
@@ -164,7 +164,7 @@ def _troubles(folder: Folder, known: Reading, problems: list[str]) -> Iterator[s
     if known.problem:
         yield known.problem
     yield from problems
-    worked_at = folder.recall("worked_at", 0)
+    worked_at = folder.recall(facts.WORKED_AT, 0)
     is_idle = worked_at - known.moved_at > _IDLE_AFTER_SECONDS and now - worked_at < _IDLE_WITHIN_SECONDS
     if is_idle and known.fingerprint and known.state == "active":
         yield t("board.idle", worked=age(now - worked_at), status=age(now - known.moved_at))
@@ -225,6 +225,6 @@ def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> li
     if listing.wip_limit and active > listing.wip_limit:
         lines.append(t("board.too_many_active", n=active, limit=listing.wip_limit))
     since = since or time.time() - DAY
-    if (aside := home.db.recall("set_aside")) and aside["at"] > since:
+    if (aside := home.db.recall(facts.SET_ASIDE)) and aside["at"] > since:
         lines.append(t("store.was_set_aside", name=aside["name"]))
     return [*lines, *_incidents(home, since)[0].values()]

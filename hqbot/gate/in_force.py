@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.asks import ledger
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import Answer, Ask
@@ -19,9 +19,9 @@ from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
 from hqbot.projects.sessions import Author
-from hqbot.store import events, outbox
+from hqbot.store import events, facts, outbox
 
-NAME = "ACCEPTANCE.md"
+NAME = project_files.ACCEPTANCE
 _SITTING_SECONDS = 15 * 60
 
 
@@ -36,7 +36,7 @@ class InForce:
 
 
 def last(folder: Folder) -> InForce:
-    stored: dict[str, Any] = folder.recall("checks", {})
+    stored: dict[str, Any] = folder.recall(facts.CHECKS, {})
     for name in ("checks", "written"):
         stored[name] = [Check(**check) for check in stored.get(name, [])]
     return InForce(**stored)
@@ -67,7 +67,7 @@ def sync(folder: Folder, *, vouched: bool = False) -> InForce:
             else:
                 _take_in(folder, known, parsed, vouched=vouched)
             known.stamp = "fresh" if is_fresh else stamp
-            folder.remember("checks", asdict(known))
+            folder.remember(facts.CHECKS, asdict(known))
     return known
 
 
@@ -75,7 +75,7 @@ def _follow_main(folder: Folder, known: InForce) -> InForce:
     """Git did not bring the file to this worktree, so the main folder's checks apply."""
     following = InForce(sync(folder.home.folder(folder.project)).checks, stamp="")
     if following != known:
-        folder.remember("checks", asdict(following))
+        folder.remember(facts.CHECKS, asdict(following))
     return following
 
 
@@ -191,7 +191,7 @@ class ChangedChecks(Kind):
             kept = [check for check in known.checks if check.id not in known.disputed]
             known.checks = list((_by_id(known.written) | _by_id(kept)).values())
             known.disputed, known.asked = [], ""
-            folder.remember("checks", asdict(known))
+            folder.remember(facts.CHECKS, asdict(known))
             events.record(folder.db, folder.id, self.name, "override", ask.data["diff"], ask.session)
 
     def tell(self, ask: Ask, answer: Answer) -> str:

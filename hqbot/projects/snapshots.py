@@ -44,8 +44,14 @@ class DiffSummary:
 class Snapshots:
     def __init__(self, folder: Path, store: Path, not_code: Collection[Path] = ()) -> None:
         self._folder, store = files.real(folder), files.real(store)
-        self._store = Store(Scope.of(self._folder, [store, *map(files.real, not_code)]), store)
+        self._scope = Scope.of(self._folder, [store, *map(files.real, not_code)])
+        self._store = Store(self._scope, store)
         self._objects = self._store.objects
+
+    def may_hold(self, path: Path) -> bool:
+        """Whether a write to this path is one to the folder's code, unless git ignores it."""
+        path = files.real(path)
+        return path.is_relative_to(self._folder) and self._scope.holds(os.fsencode(path.relative_to(self._folder)))
 
     def take(self) -> str:
         with self._store.locked():

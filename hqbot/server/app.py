@@ -1,6 +1,7 @@
 """HTTP on a Unix socket, for the hook and for terminal commands. hook.py shows the other side."""
 
 import asyncio
+import json
 import logging
 import os
 from collections.abc import AsyncIterator, Mapping
@@ -18,7 +19,7 @@ from hqbot.gate.event import Verdict, Wait
 from hqbot.locales import t
 from hqbot.news import News
 from hqbot.projects.home import Home
-from hqbot.server import dialects
+from hqbot.server import dialects, probe
 from hqbot.server.caller import Caller, RunCommand
 from hqbot.server.dialects import Reply
 from hqbot.server.exchange import HEARTBEAT_SECONDS, Exchange
@@ -53,8 +54,8 @@ class Server:
         env, payload = await exchange.read()
         if not exchange.is_open:  # it gave up on a frozen bot, and has noted that itself
             return exchange.response
-        if dialects.is_probe(payload):
-            await exchange.reply(dialects.PROBE_REPLY)
+        if probe.is_probe(payload):
+            await exchange.reply(Reply(out=json.dumps(probe.ANSWER)))
             return exchange.response
         client = request.match_info["client"]
         verdict = await exchange.attend(asyncio.to_thread(self._judge, exchange, client, name, payload, env))

@@ -62,18 +62,6 @@ class Reply:
     err: str = ""
 
 
-PROBE_SESSION = "hqbot-doctor"
-PROBE_REPLY = Reply(out=json.dumps({"systemMessage": "hqbot"}))
-
-
-def is_probe(payload: bytes) -> bool:
-    """`hqbot doctor` runs the registered hook to see that it reaches the bot."""
-    try:
-        return PROBE_SESSION.encode() in payload and json.loads(payload)["session_id"] == PROBE_SESSION
-    except (ValueError, KeyError, TypeError):
-        return False
-
-
 def parse(client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Event:
     """Raises ValueError, KeyError or TypeError for what no client sends."""
     # JSON can spell half a surrogate pair, which nothing downstream could store.

@@ -1,6 +1,5 @@
 """The task line's part in each hook. It is worked out once, and each guard's rule hands its share to the engine."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -9,7 +8,6 @@ from hqbot.gate import rule
 from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
-from hqbot.projects.content.scope import Scope
 from hqbot.tasks import advance, claims, line, opening, outside, record, stages, stopping, task_file
 from hqbot.tasks.guards import GUARDS, context_injector, progress_heartbeat, test_trigger
 from hqbot.tasks.record import Task
@@ -53,11 +51,8 @@ def _follow(scene: Scene, voice: Voice) -> None:
 
 
 def _edits_code(scene: Scene) -> bool:
-    root, tool = scene.folder.path, scene.event.tool
-    paths = (path.resolve() for path in (tool.paths if tool else ()))
-    return any(
-        path.is_relative_to(root) and Scope.of(root, []).holds(os.fsencode(path.relative_to(root))) for path in paths
-    )
+    tool = scene.event.tool
+    return any(map(scene.folder.snapshots.may_hold, tool.paths if tool else ()))
 
 
 def _without_task(scene: Scene, voice: Voice, last: Task | None, text: str, problem: str) -> None:

@@ -5,7 +5,7 @@ import time
 from hqbot import files
 from hqbot.asks import items, ledger
 from hqbot.gate import gave_up, rule
-from hqbot.gate.guards import evidence
+from hqbot.gate.guards import fake_tests
 from hqbot.gate.rule import Scene
 from hqbot.locales import t
 from hqbot.tasks import advance, asking, line, runs, stages, task_file
@@ -47,7 +47,7 @@ def _unsaid(scene: Scene, work: Work) -> dict[str, list[str]]:
         lacks = {name: texts for name, texts in lacks.items() if name != "green_checks"}
     if "evidence_check" not in lacks or not scene.session.baseline:
         return lacks
-    said = evidence.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)
+    said = fake_tests.faults(scene.folder, scene.session.baseline.snapshot, scene.snapshot, scene.changes)
     return lacks | {"evidence_check": [fault for fault in lacks["evidence_check"] if fault not in said]}
 
 

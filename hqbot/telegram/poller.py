@@ -13,7 +13,7 @@ from hqbot.desk import board, cards
 from hqbot.documents.message import Block, Message, shortened
 from hqbot.locales import t
 from hqbot.projects.home import Home
-from hqbot.store import faults, outbox
+from hqbot.store import facts, faults, outbox
 from hqbot.telegram import client
 
 UPDATE_KINDS = ("message", "edited_message", "callback_query", "my_chat_member")
@@ -57,9 +57,9 @@ async def run(home: Home, bot: Bot, on_connect: Callable[[], Awaitable[None]]) -
 
 
 def _note_failure(home: Home, error: TelegramError) -> None:
-    if home.db.recall("poll_problem") != (problem := client.explain(error)):
+    if home.db.recall(facts.POLL_PROBLEM) != (problem := client.explain(error)):
         log.warning("Telegram: %s", problem)
-        home.db.remember("poll_problem", problem)
+        home.db.remember(facts.POLL_PROBLEM, problem)
 
 
 def _store(home: Home, updates: Sequence[Update], *, is_mended: bool) -> None:
@@ -69,12 +69,12 @@ def _store(home: Home, updates: Sequence[Update], *, is_mended: bool) -> None:
             if (update.callback_query or update.effective_message) and db.first_time(f"update:{key_of(update)}"):
                 db.insert("updates", body=json.dumps(update.to_dict()))
                 db.announce()
-        if (last := db.recall("last_good_poll")) and now - last > _TAP_LIFETIME_SECONDS:
+        if (last := db.recall(facts.LAST_GOOD_POLL)) and now - last > _TAP_LIFETIME_SECONDS:
             db.remember("deaf_since", db.recall("deaf_since", last))
             db.announce()
-        db.remember("last_good_poll", now)
+        db.remember(facts.LAST_GOOD_POLL, now)
         if is_mended:
-            db.remember("poll_problem", None)
+            db.remember(facts.POLL_PROBLEM, None)
 
 
 def report_gap(home: Home) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hqbot.gate.event import Moment
-from hqbot.gate.guards import authorship, evidence
+from hqbot.gate.guards import authorship, fake_tests
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
 
@@ -11,14 +11,14 @@ _FAULTS_NAMED = 20
 
 
 def tests_are_sound(scene: Scene) -> Iterator[Finding]:
-    tests = evidence.to_tests(scene.changes)
+    tests = fake_tests.to_tests(scene.changes)
     if not any(change.new for change in tests):
         return
     assert scene.session.baseline
     turn = scene.folder, scene.session.baseline.snapshot, scene.snapshot
-    faults = evidence.faults(*turn, tests)
+    faults = fake_tests.faults(*turn, tests)
     if faults and (own := authorship.own(scene, tests)) != tests:
-        faults = evidence.faults(*turn, own)
+        faults = fake_tests.faults(*turn, own)
     yield from (Finding("block", fault) for fault in faults[:_FAULTS_NAMED])
     if rest := faults[_FAULTS_NAMED:]:
         yield Finding("block", t("guards.more_fake_tests", n=len(rest)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from hqbot.gate.guards import evidence
+from hqbot.gate.guards import fake_tests
 from hqbot.tasks.work import Guard, Work
 
 
 def lacks(work: Work) -> Iterator[str]:
     own = [change for change in work.changes if change.path in work.own_paths]
-    yield from evidence.faults(work.folder, work.task.baseline, work.snapshot, own)
+    yield from fake_tests.faults(work.folder, work.task.baseline, work.snapshot, own)
 
 
 GUARD = Guard("evidence_check", lacks)
