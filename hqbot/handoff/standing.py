@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hqbot import project_files
-from hqbot.handoff import acceptances, queue, records
+from hqbot.handoff import acceptances, queue, records, sync
 from hqbot.handoff.queue import Queue
 from hqbot.handoff.records import Delivery
 from hqbot.locales import t
@@ -78,7 +78,7 @@ def _review_state(trays: Queue, delivery: Delivery) -> str:
 def attention(folder: Folder) -> Iterator[str]:
     if not Queue(folder.path).is_on:
         return
-    for problem in folder.recall("handoff_problems", []):
+    for problem in sync.known_problems(folder):
         yield f"{project_files.HANDOFF}: {problem}"
     pending = sorted((one for one in of(folder) if one.state in _PENDING), key=lambda one: "stalled" not in one.state)
     for one in pending[:_MOST_ON_BOARD]:

@@ -17,6 +17,8 @@ from hqbot.handoff.records import Delivery
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 
+_PROBLEMS = "handoff_problems"
+
 
 def lock(folder: Folder) -> AbstractContextManager[None]:
     return folder.home.lock(f"handoff-{folder.id}")
@@ -39,8 +41,13 @@ def catch_up(folder: Folder) -> None:
             with _noting(problems):
                 _publish(trays, delivery)
                 records.save(folder, delivery, is_published=True)
-    if problems[:1] != folder.recall("handoff_problems", []):
-        folder.remember("handoff_problems", problems[:1])
+    if problems[:1] != known_problems(folder):
+        folder.remember(_PROBLEMS, problems[:1])
+
+
+def known_problems(folder: Folder) -> list[str]:
+    """The first fault, if any, that the last catching up met."""
+    return list(folder.recall(_PROBLEMS, []))
 
 
 @contextmanager
