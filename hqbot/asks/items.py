@@ -190,8 +190,8 @@ def _await_or_release(folder: Folder, held: Held, saved_at: float) -> bool:
     return False
 
 
-def release(db: Database, held: Held, why: str = "") -> None:
+def release(db: Database, held: Held) -> None:
     """The folder holds the ask no more. An open ask that no folder holds is withdrawn."""
     db.run("DELETE FROM items WHERE folder_id = ? AND ask_id = ?", held.folder_id, held.ask.id)
     if not db.value("SELECT 1 FROM items WHERE ask_id = ?", held.ask.id):
-        ledger.close(db, held.ask.id, "withdrawn", why or t(f"asks.withdrawn_{held.ask.kind}"))
+        ledger.close(db, held.ask.id, "withdrawn", t(f"asks.withdrawn_{held.ask.kind}"))

@@ -11,6 +11,7 @@ from hqbot import files
 from hqbot.asks import ledger
 from hqbot.documents import acceptance
 from hqbot.documents.message import Block, Message
+from hqbot.documents.runner_output import NOT_RUN
 from hqbot.errors import HqError
 from hqbot.gate import environment, findings, gave_up, in_force, missed, results, runner, verify
 from hqbot.gate.results import Result
@@ -37,7 +38,7 @@ class Report:
     @property
     def exit_code(self) -> int:
         is_whole = self.results and not self.problems and all(result.state == "passed" for result in self.results)
-        return 1 if self.has_failed else 0 if is_whole else runner.NOT_RUN_EXIT
+        return 1 if self.has_failed else 0 if is_whole else NOT_RUN
 
     @property
     def heading(self) -> str:

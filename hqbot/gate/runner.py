@@ -15,7 +15,6 @@ from hqbot.gate.results import Result, State
 from hqbot.locales import t
 from hqbot.projects import process
 
-NOT_RUN_EXIT = 3
 _MOST_AT_ONCE = 16
 
 Progress = Callable[[Check, Result | None], None]  # None as a check starts
@@ -77,7 +76,7 @@ def run(
 def _state(check: Check, outcome: process.Outcome, reads_output: bool) -> tuple[State, str]:
     if outcome.exit_code is None:
         return "failed", t("checks.timed_out", seconds=check.timeout)
-    if outcome.exit_code not in (0, NOT_RUN_EXIT):
+    if outcome.exit_code not in (runner_output.PASSED, runner_output.NOT_RUN):
         return "failed", t("checks.exit", code=outcome.exit_code)
     if reads_output and (doubt := runner_output.doubt(outcome.output, outcome.exit_code)):
         return "failed", doubt

@@ -7,6 +7,7 @@ from hqbot.documents.config import GUARDS as CONFIGURABLE
 from hqbot.gate import rule
 from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
+from hqbot.gate.telling import TURN_STARTS
 from hqbot.locales import t
 from hqbot.tasks import advance, claims, line, opening, outside, record, stages, stopping, task_file
 from hqbot.tasks.guards import GUARDS, context_injector, progress_heartbeat, test_trigger
@@ -15,8 +16,7 @@ from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.voice import LINE_RULE, Voice
 from hqbot.tasks.work import Work, named
 
-_TURN_STARTS = (Moment.SESSION_START, Moment.PROMPT)
-_MOMENTS = (*_TURN_STARTS, Moment.BEFORE_TOOL, Moment.PERMISSION, Moment.AFTER_TOOL, Moment.STOP, Moment.INTERRUPTED)
+_MOMENTS = (*TURN_STARTS, Moment.BEFORE_TOOL, Moment.PERMISSION, Moment.AFTER_TOOL, Moment.STOP, Moment.INTERRUPTED)
 
 
 def _share(name: str, scene: Scene) -> Iterable[Finding]:
@@ -31,13 +31,13 @@ def _share(name: str, scene: Scene) -> Iterable[Finding]:
 
 def _follow(scene: Scene, voice: Voice) -> None:
     folder, event, moment = scene.folder, scene.event, scene.event.moment
-    speaks = moment in (*_TURN_STARTS, Moment.AFTER_TOOL) and not event.is_subagent
+    speaks = moment in (*TURN_STARTS, Moment.AFTER_TOOL) and not event.is_subagent
     if speaks and (moment is Moment.SESSION_START or not voice.is_briefed):
         voice.brief()
     task, (text, problem) = record.latest(folder), task_file.read(folder)
     if (task is None or task.is_over) and moment is not Moment.SESSION_START:
         task = opening.open_task(scene, text, task) or task
-    if task and moment in _TURN_STARTS and task.stage not in stages.LINE[:6]:
+    if task and moment in TURN_STARTS and task.stage not in stages.LINE[:6]:
         voice.report(task, with_lacks=False)
     if task is None or task.is_over:
         _without_task(scene, voice, task, text, problem)
@@ -89,7 +89,7 @@ def _with_task(scene: Scene, voice: Voice, work: Work) -> None:
             advance.advance(work)
         if edits_code and task.stage in stages.PLANNING:
             voice.block_on(task.lacks, t("tasks.not_planned", stage=task.stage))
-    elif moment in _TURN_STARTS or (
+    elif moment in TURN_STARTS or (
         moment is Moment.AFTER_TOOL and (is_edited or (edits_code and task.stage in stages.VERIFIED))
     ):
         task.session = scene.session.id if tool else task.session

@@ -4,7 +4,8 @@ import pytest
 
 from hqbot import files
 from hqbot.enrol import hooks
-from tests.enrol.projects import git, put
+from tests.enrol.projects import put
+from tests.projects.folders import git
 
 CLAUDE, SHARED, CODEX = ".claude/settings.local.json", ".claude/settings.json", ".codex/hooks.json"
 

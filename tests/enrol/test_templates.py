@@ -5,7 +5,8 @@ import pytest
 from hqbot import locales
 from hqbot.documents import acceptance, status
 from hqbot.enrol import hooks, templates
-from tests.enrol.projects import git, put
+from tests.enrol.projects import put
+from tests.projects.folders import git
 
 
 @pytest.fixture(params=locales.LANGUAGES)
