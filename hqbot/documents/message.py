@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from hqbot.redact import redact
+
 
 @dataclass(frozen=True)
 class Block:
@@ -62,6 +64,8 @@ class Message:
 
 
 def shortened(text: str, characters: int) -> str:
-    """One line of at most this length."""
+    """One line of at most this length. What is cut is masked first, since half a secret is not known for one."""
     line = " ".join(text.split())
+    if len(line) > characters:
+        line = " ".join(redact(text).split())
     return line if len(line) <= characters else line[: characters - 1].rstrip() + "…"

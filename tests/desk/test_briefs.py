@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from hqbot.desk import briefs
+from hqbot.redact import redact
 from tests.rigs.world import question, status_text
 
 DAY = 86400
@@ -35,6 +36,13 @@ def test_the_brief_names_what_waits_what_is_blocked_and_what_is_fine(office):
     ]
     assert message.sound
     assert message.buttons[0][0].label == "Show 3 cards"
+
+
+@pytest.mark.parametrize("secret", ["ghp_" + "aB3" * 12, "postgres://admin:aB3aB3aB3aB3aB3aB3@db.example.com"])
+def test_a_secret_is_not_laid_bare_by_cutting_its_line(office, secret):
+    office.project(question("so " * 30 + secret), summary="so " * 44 + secret)
+    for text in (briefs.on_request(office.home).message().text, office.card()):
+        assert "aB3" not in redact(text)
 
 
 def test_a_brief_that_needs_nobody_is_silent(office):
