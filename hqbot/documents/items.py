@@ -12,7 +12,11 @@ from hqbot.documents.options import Option
 
 BOX = re.compile(r"\[[^\S\r\n]{0,2}([xXｘＸ✓✔√✅]?)\ufe0f?[^\S\r\n]{0,2}\](?!\()")
 
-_NO_ITEMS = {"", "none", "无", "暂无", "-", "—", "n/a"}
+_NO_ITEMS = re.compile(
+    r"[-–—]*|n/a|(?:currently )?(?:none|nothing|no (?:open |known )?(?:questions|blockers))(?: open| pending)?"
+    r"(?: yet| right now| for now| so far| currently| at the moment| at this time)?"
+    r"|(?:目前|当前|暂时)?(?:暂?无|没有)(?:问题|阻塞项?)?"
+)
 _SPACE_BY_CHINESE = re.compile(rf"(?<!—) (?=[{inline.WIDE}])|(?<=[{inline.WIDE}]) (?!—)")
 
 
@@ -83,7 +87,7 @@ def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple
                 pieces.append(parts.Piece(words, block.bullets))
     pieces = [piece for piece in pieces if piece.text]
     identity = "\n".join(map(_normalised, pieces))
-    if identity.strip("*_()（）.。 ").lower() in _NO_ITEMS:
+    if _NO_ITEMS.fullmatch(identity.strip("*_()（）.。 ").lower()):
         return None
     place = Place(box.span() if box else (first.start, first.start), first.end, tuple(found), owners, stray_backtick)
     return Item(

@@ -87,6 +87,14 @@ def test_a_word_for_nothing_is_no_item(word):
     assert questions(f"- {word}") == ()
 
 
+@pytest.mark.parametrize(
+    "words", ["Nothing", "None yet.", "*(none at the moment)*", "No open questions", "目前没有阻塞"]
+)
+def test_a_phrase_for_nothing_is_no_item_unless_it_goes_on(words):
+    assert questions(f"- {words}") == ()
+    assert len(questions(f"- {words} builds on Windows")) == 1
+
+
 def test_a_link_is_not_a_checkbox():
     assert not question("- [x](https://x.com) login?").boxed
 
