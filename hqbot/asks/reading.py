@@ -17,6 +17,7 @@ class Reading:
     summary: str = ""
     state: str = "active"
     next: list[str] = field(default_factory=list)
+    has_old_table: bool = False  # the ✅ block is to be rewritten at the next stop
 
     @property
     def is_blank(self) -> bool:

@@ -1,12 +1,13 @@
 """Keeps a folder's STATUS.md and the database in agreement. Nothing else writes to that file."""
 
 import time
+import zlib
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from typing import Literal
 
 from hqbot import files, limits, project_files
-from hqbot.asks import items, ledger, marks, reading
+from hqbot.asks import detours, items, ledger, marks, reading
 from hqbot.asks.kind import Kind
 from hqbot.asks.reading import Reading
 from hqbot.documents import status
@@ -20,6 +21,7 @@ NAME = project_files.STATUS
 Patience = Literal["skip", "wait", "read"]  # what to do about a file that looks half-written
 
 _PASSES = 6
+_TABLES_KNOWN = 300
 _CUT_AT_LINE_END_SECONDS, _CUT_IN_LINE_SECONDS = 2, 8
 
 
@@ -30,7 +32,8 @@ def lock(folder: Folder) -> AbstractContextManager[None]:
 
 def sync(folder: Folder, kinds: Mapping[str, Kind], patience: Patience = "skip") -> Reading:
     known = reading.last(folder)
-    if not known.is_due and known.stamp == files.stamp(folder.path / NAME):
+    is_due = known.is_due or (known.has_old_table and patience == "read")
+    if not is_due and known.stamp == files.stamp(folder.path / NAME):
         return known
     deadline = time.monotonic() + (_CUT_AT_LINE_END_SECONDS if patience == "wait" else 0)
     while True:
@@ -47,7 +50,10 @@ def sync(folder: Folder, kinds: Mapping[str, Kind], patience: Patience = "skip")
 def set_table(folder: Folder, body: str) -> None:
     """The next sync puts this in the ✅ block, and puts it back whenever it is altered."""
     with folder.db.transaction():
-        folder.remember("table", {"body": body.strip(), "is_new": True})
+        last = folder.recall("table")
+        earlier = list(dict.fromkeys([*last.get("earlier", []), _mark(last["body"])])) if last else []
+        del earlier[1:-_TABLES_KNOWN]  # the first may be the only one that was ever committed
+        folder.remember("table", {"body": body.strip(), "is_new": True, "earlier": earlier})
         reading.make_due(folder)
 
 
@@ -81,6 +87,8 @@ def _read_and_write(
         author, session = sessions.author(folder)
         if earlier is None and folder.is_main and author != "agent":
             author = "owner"  # answers from before the project was registered
+        if author == "agent":
+            detours.follow(folder, listed, fingerprint, session)
         pairs, is_waiting = items.match(
             folder, listed, session=session, saved_at=saved_at, is_first_sight=earlier is None
         )
@@ -91,11 +99,15 @@ def _read_and_write(
                 behind.append(held)
             held.save(folder.db)
         table = _table_to_write(folder, text)
+        # Git brings old tables back, and a write now would make `git stash pop` or the next checkout fail.
+        if has_old_table := bool(table) and not changes and patience != "read" and _shows_old_table(folder, text):
+            table = ""
         known = reading.last(folder)
         moved_at = known.moved_at if fingerprint == known.fingerprint else saved_at
         is_due = bool(is_waiting or changes or table or time.time() - saved_at < files.CLOCK_TICK_SECONDS)
         upcoming = [item.title for item in parsed.next if not item.ticked]
-        reading.save(folder, Reading(stamp, is_due, "", fingerprint, moved_at, parsed.summary, parsed.state, upcoming))
+        now = Reading(stamp, is_due, "", fingerprint, moved_at, parsed.summary, parsed.state, upcoming, has_old_table)
+        reading.save(folder, now)
         if text != earlier:
             folder.remember(facts.STATUS_TEXT, text)
     if not changes and not table:
@@ -143,6 +155,15 @@ def _table_to_write(folder: Folder, text: str) -> str:
     if not table["body"]:
         folder.remember("table", table := {"body": t("asks.no_results"), "is_new": True})
     return str(table["body"])
+
+
+def _shows_old_table(folder: Folder, text: str) -> bool:
+    shown, table = status.verify_block(text), folder.recall("table")
+    return shown is not None and not table["is_new"] and _mark(shown) in table.get("earlier", [])
+
+
+def _mark(body: str) -> int:
+    return zlib.crc32(body.encode(errors="replace"))
 
 
 def _note_problem(folder: Folder, problem: str, **fields: object) -> None:
