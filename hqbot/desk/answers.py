@@ -20,6 +20,7 @@ from hqbot.locales import t
 from hqbot.projects.home import Folder, Home
 from hqbot.store import outbox
 
+REFERENCE = re.compile(r"(?:(.*)[#＃])?(\d{1,9})")
 _LATER_SECONDS = 3 * 3600
 
 
@@ -29,7 +30,7 @@ class Outdated(HqError):
 
 def find(home: Home, reference: str, here: Folder | None = None) -> Ask:
     """`demo-api#3`, or `3` where the project is clear."""
-    match = re.fullmatch(r"(?:(.*)[#＃])?(\d{1,9})", reference.strip())
+    match = REFERENCE.fullmatch(reference.strip())
     if not match:
         raise HqError(t("answers.bad_id", text=reference))
     projects = home.registry.projects()

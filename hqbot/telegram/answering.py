@@ -9,6 +9,7 @@ from telegram import Message as ChatMessage
 from hqbot.asks import ledger
 from hqbot.asks.ledger import COMMENT, Ask
 from hqbot.desk import answers
+from hqbot.desk.features import KINDS
 from hqbot.documents.message import Block, Message, shortened
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -18,6 +19,8 @@ from hqbot.telegram.posts import Post, Posts
 from hqbot.telegram.request import Command, Request
 
 ACTION = re.compile(r"([a-z]+\d*)_([a-z0-9]{5})")
+_LEADING_ID = re.compile(r"(?s)(\S*?[#＃]\d{1,9}(?![!-+\--9;-~])|\d{1,9}(?![^\s:：,，]))[\s:：,，]*(.*)")
+_LIST_SIGNS = str.maketrans(",，、", "   ")
 _PROMPT_SECONDS = 10 * 60
 
 
@@ -29,13 +32,20 @@ def seen(home: Home, token: str) -> Ask:
 
 
 def press(request: Request, name: str, token: str) -> str:
-    ask = seen(request.home, token)
+    return press_on(request, name, seen(request.home, token))
+
+
+def press_on(request: Request, name: str, ask: Ask) -> str:
+    """Any text in the request is a comment besides."""
     if name != COMMENT:
+        if request.text and not KINDS[ask.kind].is_amendable:  # the choice would take effect without its condition
+            raise HqError(t("answers.one_or_the_other", ask=ask.label))
         done = answers.press(request.home, ask, name, key=request.key)
         return f"{done}\n{comment(replace(request, key=f'{request.key}:text'), ask)}" if request.text else done
     if request.text:
         return comment(request, ask)
     answers.check_current(request.home, ask)
+    token = ask.token
     prompt = Block(t("chat.prompt", ask=ask.label, title=shortened(ask.title, 80)))
     with request.home.db.transaction():
         outbox.post(
@@ -89,15 +99,40 @@ def _as_of(request: Request, ask: Ask) -> Ask:
     return replace(ask, revision=0) if is_earlier else ask
 
 
+def names_an_ask(text: str) -> bool:
+    return bool(re.search(r"[#＃]\d", text))
+
+
+def is_about_card(name: str, text: str) -> bool:
+    """Whether this command, sent as a reply, means the card that it replies to rather than an id of its own."""
+    if name == "undo":
+        return not text
+    has_own_id = names_an_ask(_split(text)[0]) or (name == "ok" and text.replace(" ", "").isdigit())
+    return name in ("ok", "note") and not has_own_id
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The id that the text begins with, if any, and the rest. Chinese puts no space between them."""
+    found = _LEADING_ID.fullmatch(text)
+    return (found[1], found[2]) if found else ("", text)
+
+
 def _named(request: Request, reference: str) -> Ask:
     return _as_of(request, answers.find(request.home, reference))
 
 
 def _ok(request: Request) -> None:
-    if not request.words:
-        raise HqError(t("chat.usage_ok"))
+    """Ids and nothing else, or one id and a comment, in which a number is no id."""
+    words = request.text.translate(_LIST_SIGNS).split()
+    are_ids = [bool(answers.REFERENCE.fullmatch(word)) for word in words]
+    if not (words and all(are_ids)):
+        reference, text = _split(request.text)
+        if not reference or any(are_ids[1:2]) or names_an_ask(text):
+            raise HqError(t("chat.usage_ok"))
+        request.reply(press_on(replace(request, text=text), "ok", _named(request, reference)))
+        return
     lines = []
-    for word in request.words:
+    for word in words:
         try:
             lines.append(
                 answers.choose(request.home, _named(request, word), "ok", via="telegram", key=f"{request.key}:{word}")
@@ -108,9 +143,10 @@ def _ok(request: Request) -> None:
 
 
 def _note(request: Request) -> None:
-    if len(words := request.text.split(maxsplit=1)) < 2:
+    reference, text = _split(request.text)
+    if not (reference and text):
         raise HqError(t("chat.usage_note"))
-    request.reply(comment(replace(request, text=words[1]), _named(request, words[0])))
+    request.reply(comment(replace(request, text=text), _named(request, reference)))
 
 
 def _undo(request: Request) -> None:

@@ -10,7 +10,6 @@ from telegram import Message as ChatMessage
 from telegram import Update
 
 from hqbot.asks import ledger
-from hqbot.desk import answers
 from hqbot.documents.message import Block, Message
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -86,9 +85,11 @@ def job_for(home: Home, posts: Posts, update: Update) -> Job:
         action = answering.ACTION.fullmatch(name) if typed[1] == "/" else None
         if action and (not message.reply_to_message or ledger.by_token(home.db, action[2])):
             return Job(named, partial(answering.press, named, *action.groups()))
-        if name in ("ok", "undo") and typed[1] == "/" and message.reply_to_message and not named.text:
-            return Job(named, partial(_press_on_card, named, posts, message.reply_to_message, name))
-        if command and command.menu and (typed[1] == "/" or not message.reply_to_message):
+        if typed[1] == "/" and message.reply_to_message and answering.is_about_card(name, named.text):
+            choice = ledger.COMMENT if name == "note" else name
+            return Job(named, partial(_press_on_card, named, posts, message.reply_to_message, choice))
+        is_prose = typed[1] != "/" or (command and named.text and not command.takes_text)
+        if command and command.menu and not (is_prose and message.reply_to_message):
             return _command(command, named)
         if typed[1] == "/" and not message.reply_to_message:
             return _command(None, request)
@@ -108,7 +109,7 @@ def _tap(request: Request, posts: Posts, message_id: int | None, name: str, toke
 
 def _press_on_card(request: Request, posts: Posts, card: ChatMessage, name: str) -> str:
     ask = answering.commented_ask(request, posts, card)
-    return answers.press(request.home, ask, name, key=request.key) if ask else _not_understood(request)
+    return answering.press_on(request, name, ask) if ask else _not_understood(request)
 
 
 def _command(command: Command | None, request: Request) -> Job:

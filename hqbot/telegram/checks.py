@@ -24,7 +24,8 @@ def _verify(request: Request) -> None:
     words = [re.sub(r"^[—–]+", "--", word) for word in text.split()]
     home, names = request.home, [word for word in words if not word.startswith("--")]
     options = {word.lower() for word in words if word.startswith("--")}
-    if names[1:] in (["quick"], ["full"]):
+    is_a_project = len(names) == 1 and any(one.name == names[0] for one in home.registry.projects())
+    if names[-1:] in (["quick"], ["full"]) and not is_a_project:
         options.add(f"--tier={names.pop()}")
     if len(names) > 1 or not options <= {"--tier=quick", "--tier=full", "--all"}:
         raise HqError(t("verify.usage"))

@@ -22,6 +22,6 @@ COMMANDS = {
         *tasks.COMMANDS,
         *answering.COMMANDS,
         *guards.COMMANDS,
-        Command("help", _help, "chat.menu_help"),
+        Command("help", _help, "chat.menu_help", takes_text=False),
     )
 }

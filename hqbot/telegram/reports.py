@@ -4,6 +4,7 @@ from hqbot.desk import answers, board, briefs, pausing
 from hqbot.documents.message import Block, Button, Message, shortened
 from hqbot.locales import t
 from hqbot.store import outbox
+from hqbot.telegram import answering
 from hqbot.telegram.request import Command, Request
 
 _CARDS_A_PAGE = 10
@@ -22,7 +23,7 @@ def _status(request: Request) -> None:
 
 def _todo(request: Request) -> None:
     home, word = request.home, request.text
-    if "#" in word or word.isdigit():
+    if answering.names_an_ask(word) or word.isdigit():
         outbox.send_card(home.db, answers.find(home, word).id, requested=True)
     else:
         _send_page(request, home.registry.named(word).id if word else 0, after=0)
@@ -61,8 +62,8 @@ def _resume(request: Request) -> None:
 COMMANDS = [
     Command("todo", _todo, "chat.menu_todo", is_slow=True),
     Command("more", _more, is_slow=True),
-    Command("status", _status, "chat.menu_status", is_slow=True),
-    Command("brief", _brief, "chat.menu_brief", is_slow=True),
+    Command("status", _status, "chat.menu_status", is_slow=True, takes_text=False),
+    Command("brief", _brief, "chat.menu_brief", is_slow=True, takes_text=False),
     Command("pause", _pause, "chat.menu_pause"),
     Command("resume", _resume, "chat.menu_resume"),
 ]

@@ -31,3 +31,4 @@ class Command:
     run: Callable[[Request], None]
     menu: str = ""  # the locale key of its line in Telegram's menu; without one, only buttons run it
     is_slow: bool = False  # runs beside later updates instead of before them
+    takes_text: bool = True  # if not, a reply that begins with its name and goes on is a comment

@@ -28,6 +28,10 @@ def test_a_release_cut_off_by_kill_9_is_not_run_again_without_the_owner(world):
     ]
     until(lambda: any(b"+def double" in (one.file_bytes or b"") for one in world.messages()))
 
+    world.say("/ok but rename it first", reply_to=card)
+    world.message("a choice or a reply, not both")
+    assert [ask["id"] for ask in world.todo()] == ["demo#1"]
+
     world.tap(card, "Approve")
     until((world.root / "runs").exists)
     assert "The release command is running" in world.hqbot("task", "end", check=False).stderr

@@ -86,6 +86,25 @@ def test_whatever_is_typed_with_or_at_a_card_is_kept(world):
     until(lambda: project.read() == status_text(*answered).replace("[ ]", "[x]"))
 
 
+def test_a_number_in_a_comment_is_never_taken_for_an_id(world):
+    asked = [question(f"Number {number}?") for number in range(1, 8)]
+    project = world.project(questions=asked)
+    cards = [world.start().message("Number 7?"), *(world.message(f"Number {number}?") for number in range(1, 7))]
+    for unclear in ("/ok demo#1 2 retries at most", "/ok demo#1 and demo#2", "/ok the first 2"):
+        world.say(unclear)
+    world.say("/ok demo#3 but only 2 retries")
+    world.say("/ok 2 retries are enough", reply_to=cards[4])
+    world.say("/note 1 retry", reply_to=cards[5])
+    world.say("/status should be public", reply_to=cards[5])
+    world.say("/note demo＃5不行", reply_to=cards[1])
+    world.say("/ok demo#6, demo#7")
+    answered = [item.replace("[ ]", "[x]") for item in asked]
+    expected = [*asked[:2], f"{answered[2]} → Mei: but only 2 retries", f"{answered[3]} → Mei: 2 retries are enough"]
+    expected += [f"{asked[4]} → Mei: 1 retry → Mei: /status should be public → Mei: 不行", *answered[5:]]
+    until(lambda: project.read() == status_text(*expected))
+    until(lambda: len(world.messages("Nothing was approved")) == 3)
+
+
 def test_a_long_question_arrives_as_written_with_its_buttons_last_and_stays_in_step(world):
     words = " ".join(f"<b>{number} & README.md /tmp" for number in range(450))
     project = world.project(questions=[f"{DROP}\n  - {words}"])
