@@ -91,16 +91,18 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
         author = "owner"
 
     old, before, new = (_by_id(checks) for checks in (known.checks, known.written, parsed.checks))
+    added = [check for check in parsed.checks if check.id not in old]
     mistyped = {problem.id for problem in parsed.problems}
     checks, disputed, notices = [], [], []
     for check_id in new | old:
         was, now = old.get(check_id), new.get(check_id)
         is_owners = author == "owner" and _terms(now) != _terms(before.get(check_id))
+        is_renamed = not now and any(_is_no_weaker(was, one) and not _objection(folder, one) for one in added)
         if was and not now and check_id in mistyped:
             checks.append(was)
         elif now and _terms(now) == _terms(in_main.get(check_id)):  # a merge brings what was accepted there
             checks.append(now)
-        elif is_owners or (_is_no_weaker(was, now) and (was or not _objection(folder, now))):
+        elif is_owners or is_renamed or (_is_no_weaker(was, now) and (was or not _objection(folder, now))):
             checks += [now] if now else []
             notices += _describe(was, now)
         else:

@@ -174,3 +174,13 @@ def test_an_added_check_that_the_command_guard_would_deny_waits_for_the_owner(ga
     (ask,), kind = gate.open_asks("checks"), in_force.ChangedChecks()
     assert kind.body(project.folder, ask)[-1].text.startswith("⚠️")
     assert [choice.name for choice in kind.choices(project.folder, ask)] == choices
+
+
+@pytest.mark.parametrize(
+    ("renamed", "asks"), [("quick tests grep -q good app.py", 0), ("full tests grep -q good app.py", 1)]
+)
+def test_a_check_that_is_only_renamed_asks_nothing(gate, renamed, asks):
+    project = gate.project()
+    project.in_turn().write("ACCEPTANCE.md", acceptance_text(renamed))
+    assert len(gate.open_asks("checks")) == asks
+    assert [one.check.id for one in project.standings()] == ["tests", "unit"][: 1 + asks]
