@@ -62,8 +62,9 @@ def alert(scene: Scene, faults: Sequence[tuple[str, Finding]]) -> None:
     if session.notes.get(_REPORTED) == [session.turn, session.began_at]:
         return
     causes: dict[str, list[dict[str, str]]] = defaultdict(list)
-    for rule, fault in faults:
-        causes[rule] += map(asdict, fault.for_owner or [Block(fault.text)])
+    rules = {tuple(fault.for_owner or [Block(fault.text)]): rule for rule, fault in faults}  # findings may share them
+    for blocks, rule in rules.items():
+        causes[rule] += map(asdict, blocks)
     failed = [one.id for one in _latest_results(folder) if one.state == "failed"]
     data = {
         "blocks": [asdict(Block(t("gate.gave_up_lead", client=session.client_name, n=session.rejections)))],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from hqbot.documents.config import GUARDS as CONFIGURABLE
-from hqbot.documents.message import Block, shortened
+from hqbot.documents.message import Block
 from hqbot.enrol import templates
 from hqbot.gate.rule import Finding, Scene
 from hqbot.locales import t
@@ -14,7 +14,6 @@ from hqbot.tasks.record import Task
 
 LINE_RULE = "task"  # speaks for the line itself, and for the guards that have no setting
 _MOST_LACKS = 20
-_GIST_CHARACTERS = 100
 
 
 class Voice:
@@ -32,14 +31,16 @@ class Voice:
     def add(self, guard: str, finding: Finding) -> None:
         self.findings[guard if guard in CONFIGURABLE else LINE_RULE].append(finding)
 
-    def block(self, guard: str, text: str, for_owner: str = "") -> None:
-        self.add(guard, Finding("block", text, [Block(for_owner or text.partition("\n")[0])]))
+    def block(self, guard: str, text: str) -> None:
+        self.add(guard, Finding("block", text, [Block(text.partition("\n")[0])]))
 
     def block_on(self, lacks: Mapping[str, Sequence[str]], lead: str = "") -> None:
-        """The sentences are instructions to the agent, so an alert gives the owner only their gist."""
+        """The sentences are instructions to the agent, so an alert shows them as one collapsed quotation."""
+        said = "\n".join(text for texts in lacks.values() for text in texts[:_MOST_LACKS])
+        for_owner = [Block(t("task_cards.unfinished")), Block(said, "output")]
         for guard, texts in lacks.items():
             for text in texts[:_MOST_LACKS]:
-                self.block(guard, f"{lead} {text}".lstrip(), f"📋 {shortened(text, _GIST_CHARACTERS)}")
+                self.add(guard, Finding("block", f"{lead} {text}".lstrip(), for_owner))
                 lead = ""
 
     def is_news(self, topic: str, *content: object) -> bool:
