@@ -12,14 +12,11 @@ _DETAIL_CHARACTERS = 4000
 
 @dataclass(frozen=True)
 class Ticket:
-    id: int
     at: float
     folder_id: int
-    session: str
     rule: str
     outcome: Outcome
     detail: str
-    snapshot: str
 
 
 def record(
@@ -40,5 +37,5 @@ def record(
 
 def since(db: Database, moment: float, *outcomes: Outcome) -> list[Ticket]:
     marks = ", ".join("?" * len(outcomes))
-    rows = db.rows(f"SELECT * FROM events WHERE outcome IN ({marks}) AND at > ? ORDER BY id", *outcomes, moment)
-    return [Ticket(**row) for row in rows]
+    sql = f"SELECT at, folder_id, rule, outcome, detail FROM events WHERE outcome IN ({marks}) AND at > ? ORDER BY id"
+    return [Ticket(**row) for row in db.rows(sql, *outcomes, moment)]
