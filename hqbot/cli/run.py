@@ -5,12 +5,12 @@ import os
 import sys
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import typer
 
 from hqbot import assets, files, logs
-from hqbot.cli import terminal
-from hqbot.cli.main import run_in_bot
+from hqbot.cli import boundary, terminal
 from hqbot.documents.message import Message
 from hqbot.enrol import hooks
 from hqbot.errors import HqError
@@ -38,6 +38,7 @@ def run(context: typer.Context) -> None:
         _ = home.settings.zone  # a machine whose zone cannot be told is refused now, not at the first brief
         logs.start(home.path, to_terminal=True)
         hooks.write_launcher(home.path)
+        run_in_bot = partial(boundary.run_in_bot, context.find_root().command)
         has_lost_database = asyncio.new_event_loop().run_until_complete(serve(home, run_in_bot, show))
         with suppress(OSError):
             sys.stdout.flush()

@@ -6,18 +6,15 @@ import typer
 
 from hqbot.cli import terminal
 from hqbot.cli.terminal import AsJson, Terminal
-from hqbot.desk import answers
+from hqbot.desk import task_decisions
 from hqbot.documents.status import clean_comment
 from hqbot.enrol import templates
 from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
-from hqbot.tasks import asking, decisions, owner, record, report
+from hqbot.tasks import owner, record, report
 from hqbot.tasks.record import Task
 from hqbot.tasks.stages import Stage
-
-_DECISIONS = ("approve", "keep", "rework", "replan", "pause", "resume", "rollback", "end")
-_KINDS = {kind.name: kind for kind in decisions.KINDS}
 
 
 def task(
@@ -36,18 +33,18 @@ def task(
     elif action == "diff":
         folder = term.folder(project)
         term.say(folder.snapshots.patch(_numbered(folder, "").baseline, folder.snapshots.take()).removesuffix("\n"))
-    elif action in _DECISIONS:
+    elif action in task_decisions.ACTIONS:
         term.require_owner()
         folder = term.folder(project)
-        _decide(term, folder, action, text)
+        if done := task_decisions.decide(folder, action, text, key=term.key):
+            term.say(done)
         current = _numbered(folder, "")
         term.show(report.overview([(folder, current)]))
         if current.stage is Stage.ROLLBACK:
             term.say(owner.reverse_patch(folder, current) + t("task_cards.confirm_rollback"))
     elif action and action not in (one.name for one in term.home.registry.projects()):
-        raise HqError(
-            t("task_cards.unknown_action", word=action, actions=", ".join(("show", "diff", "template", *_DECISIONS)))
-        )
+        actions = ", ".join(("show", "diff", "template", *task_decisions.ACTIONS))
+        raise HqError(t("task_cards.unknown_action", word=action, actions=actions))
     else:
         name = project or action
         chosen = term.home.registry.named(name) if name else term.here.project if term.here else None
@@ -73,20 +70,3 @@ def _show(term: Terminal, folder: Folder, number: str, as_json: bool) -> None:
         term.json(report.facts(folder, shown))
     else:
         term.show(report.details(folder, shown))
-
-
-def _decide(term: Terminal, folder: Folder, action: str, text: str) -> None:
-    """Through the open card that offers it, if there is one, so that the card shows the answer."""
-    offers = []
-    for ask in asking.waiting(folder):
-        kind = _KINDS[ask.kind]
-        if action in kind.others or action in ("approve", kind.ok):
-            offers.append((ask, action if action in kind.others else "ok"))
-    if len(offers) > 1:
-        raise HqError(t("task_cards.which_ask", asks=", ".join(f"{ask.label} {ask.title}" for ask, _ in offers)))
-    if offers:
-        term.say(answers.choose(term.home, *offers[0], via="terminal", key=term.key, text=text))
-    elif action in ("approve", "keep"):
-        raise HqError(t("task_cards.nothing_to_approve"))
-    else:
-        owner.command(folder, action, text, term.key)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 from unicodedata import normalize
 
-from hqbot.documents.blocks import Block, scan
+from hqbot.documents.blocks import Block
+from hqbot.documents.markdown import scan
 from hqbot.locales import t
 
 Tier = Literal["quick", "full"]

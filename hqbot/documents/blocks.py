@@ -33,13 +33,6 @@ class Block:
         return [text[start:end] for start, end in self.spans]
 
 
-def scan(text: str, skip: int = 0) -> list[Block]:
-    """The blocks of `text` that follow its first `skip` characters."""
-    from hqbot.documents import grammar  # markdown-it is slow to import, and many commands read no document
-
-    return grammar.scan(text, skip)
-
-
 def apply(text: str, edits: Iterable[Edit]) -> str:
     """Replace each span. Where spans overlap, what they share is removed once."""
     pieces, done = [], 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hqbot.documents import blocks
+from hqbot.documents import blocks, markdown
 from hqbot.documents.inline import inert_line, without_bold
 from hqbot.documents.resemblance import resemblance
 
@@ -26,7 +26,7 @@ class Decision:
 def parse(text: str) -> tuple[Decision, ...]:
     found: list[tuple[re.Match[str], list[str]]] = []
     rank = done = 0
-    for block in blocks.scan(text):
+    for block in markdown.scan(text):
         heading = _HEADING.match(without_bold(block.lines(text)[0])) if block.kind == "heading" else None
         if heading:
             found.append((heading, []))
@@ -52,7 +52,7 @@ def append(text: str, title: str, body: str, date: str, source: str) -> tuple[st
     origin = inert_line(f"{date} · {source}").translate(_SQUARE_BRACKETS)
     words = blocks.LINE_END.sub("\n", body).replace("\ufeff", "").strip()
     entry = f"## {new_id} {inert_line(title)} ({origin})\n\n" + _NEEDS_ESCAPE.sub(r"\1\2\\", words)
-    return blocks.append(text, blocks.scan(text), entry.rstrip()), new_id
+    return blocks.append(text, markdown.scan(text), entry.rstrip()), new_id
 
 
 def similar(title: str, decisions: Sequence[Decision]) -> Decision | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from hqbot.documents import blocks, citations, sections
+from hqbot.documents import citations, markdown, sections
 from hqbot.documents.citations import Citation
 from hqbot.documents.inline import mask
 from hqbot.documents.sections import Entry
@@ -74,7 +74,7 @@ def cited_lines(result: str) -> list[tuple[int, Citation]]:
 
 
 def _prose(text: str) -> Iterator[tuple[int, str]]:
-    for block in blocks.scan(text):
+    for block in markdown.scan(text):
         if block.kind not in ("fence", "comment"):
             yield from enumerate(block.lines(text), block.line)
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from hqbot.documents.blocks import LINE_END, Block, Span, scan
+from hqbot.documents.blocks import LINE_END, Block, Span
+from hqbot.documents.markdown import scan
 
 QUESTIONS, BLOCKERS, NEXT, CHECKS = "❓", "⛔", "▶", "✅"
 

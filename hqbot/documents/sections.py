@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from hqbot.documents import blocks
+from hqbot.documents import blocks, markdown
 from hqbot.documents.inline import unwrap, without_bold
 
 Labels = Mapping[str, re.Pattern[str]]
@@ -98,7 +98,7 @@ def own_lines(text: str) -> list[str]:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    for block in blocks.scan(text):
+    for block in markdown.scan(text):
         lines = list(enumerate(block.lines(text)))
         if block.kind == "heading":
             lines = lines[:1]

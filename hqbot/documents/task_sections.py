@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 
-from hqbot.documents.blocks import Block, scan
+from hqbot.documents.blocks import Block
 from hqbot.documents.inline import without_bold
+from hqbot.documents.markdown import scan
 
 TITLE = "title"
 _NAMES = {

@@ -7,7 +7,7 @@ from hqbot import files, limits
 from hqbot.asks import ledger
 from hqbot.asks.kind import Choice, Kind
 from hqbot.asks.ledger import Answer, Ask
-from hqbot.documents import blocks, options
+from hqbot.documents import blocks, markdown, options
 from hqbot.documents.inline import without_bold
 from hqbot.documents.message import Attachment, Block, shortened
 from hqbot.errors import HqError
@@ -89,7 +89,9 @@ def _text(path: Path) -> str:
         text = queue.read_note(path) if path.lstat().st_size else ""
     except (HqError, OSError) as error:
         return str(error)
-    comments = [(block.start, block.end, "") for block in blocks.scan(text) if block.kind == "comment" and block.closed]
+    comments = [
+        (block.start, block.end, "") for block in markdown.scan(text) if block.kind == "comment" and block.closed
+    ]
     return blocks.LINE_END.sub("\n", blocks.apply(text, comments)).replace("\ufeff", "").strip()
 
 
