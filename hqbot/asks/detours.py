@@ -1,6 +1,7 @@
 """`git stash`, or a look at another branch, takes answered items out of STATUS.md and then brings them back.
 
-That is no new question and no forgery, provided that it all happens in one turn and the file says what it said before.
+That is no new question and no forgery, provided that the file says what it said before, and that it all happens within
+an hour: in one agent's turn, or with no agent at work.
 """
 
 import time
@@ -13,12 +14,15 @@ from hqbot.locales import t
 from hqbot.projects import sessions
 from hqbot.projects.home import Folder
 
+_LONGEST_SECONDS = 3600
+
 
 def follow(folder: Folder, listed: Sequence[tuple[str, Item]], fingerprint: str, session_id: str) -> None:
     """Before the items are matched: note the answered ones that have left, and hold again those that are back."""
     turn = [session_id, *(one.began_at for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id)]
     stored = folder.recall("detour")
-    earlier: dict[str, tuple[str, float]] = stored["left"] if stored and stored["turn"] == turn else {}
+    noted: dict[str, tuple[str, float]] = stored["left"] if stored and stored["turn"] == turn else {}
+    earlier = {ask_id: left for ask_id, left in noted.items() if time.time() - left[1] < _LONGEST_SECONDS}
     shown = {(kind, item.text, Marks(item.ticked, item.comments)) for kind, item in listed}
     held, left = items.in_folder(folder), dict(earlier)
     for one in held:

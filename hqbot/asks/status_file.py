@@ -87,7 +87,7 @@ def _read_and_write(
         author, session = sessions.author(folder)
         if earlier is None and folder.is_main and author != "agent":
             author = "owner"  # answers from before the project was registered
-        if author == "agent":
+        if author != "unknown":
             detours.follow(folder, listed, fingerprint, session)
         pairs, is_waiting = items.match(
             folder, listed, session=session, saved_at=saved_at, is_first_sight=earlier is None

@@ -51,6 +51,17 @@ def test_an_old_tick_in_another_turn_or_another_status_is_still_a_forgery(gate, 
     assert "the owner did not make" in agent.stop()
 
 
+def test_the_owners_look_at_an_old_commit_does_not_answer_a_second_time(gate):
+    project = answered(gate, is_committed=True)
+    project.in_turn().stop()
+    project.commit()
+    for commit in ("HEAD~1", "main"):
+        project.git("checkout", "-q", commit)
+        after_a_minute(project)
+    assert board.todo(gate.home) == []
+    assert "Drop the table?" not in project.agent().prompt()
+
+
 def test_an_old_table_that_git_brings_back_is_left_until_the_stop(gate):
     project = gate.project()
     verifying.run(project.folder, "quick")
