@@ -9,8 +9,8 @@ from hqbot.projects import pauses
 from hqbot.projects.home import Home
 from hqbot.projects.registry import Project
 
-_UNIT_SECONDS = {"s": 1, "m": 60, "min": 60, "分钟": 60, "h": 3600, "小时": 3600, "d": 86400, "天": 86400}
-_PART = r"(\d{1,4}(?:\.\d+)?)(min|[smhd天]|分钟|小时)"
+_UNIT_SECONDS = {"s": 1, "m": 60, "分": 60, "h": 3600, "小": 3600, "d": 86400, "天": 86400}  # by first character
+_PART = r"(\d{1,4}(?:\.\d+)?)个?((?:minute|min|hour|hr|day)s?|[smhd天]|分钟|小时)"
 
 
 def pause(home: Home, words: Sequence[str]) -> str:
@@ -19,7 +19,7 @@ def pause(home: Home, words: Sequence[str]) -> str:
     has_project = bool(words) and (words[0].casefold() in names or not words[0][:1].isdigit())
     project = home.registry.named(words[0]) if has_project else None
     duration = "".join(words[has_project:]).lower()
-    seconds = sum(float(count) * _UNIT_SECONDS[unit] for count, unit in re.findall(_PART, duration))
+    seconds = sum(float(count) * _UNIT_SECONDS[unit[0]] for count, unit in re.findall(_PART, duration))
     if duration and not (seconds and re.fullmatch(f"(?:{_PART})+", duration)):
         raise HqError(t("pause.bad_duration", text=duration))
     if until := pauses.pause(home, project, seconds):

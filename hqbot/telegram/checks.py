@@ -25,8 +25,8 @@ def _verify(request: Request) -> None:
     home, names = request.home, [word for word in words if not word.startswith("--")]
     options = {word.lower() for word in words if word.startswith("--")}
     is_a_project = len(names) == 1 and any(one.name == names[0] for one in home.registry.projects())
-    if names[-1:] in (["quick"], ["full"]) and not is_a_project:
-        options.add(f"--tier={names.pop()}")
+    if names and names[-1].lower() in ("quick", "full") and not is_a_project:
+        options.add(f"--tier={names.pop().lower()}")
     if len(names) > 1 or not options <= {"--tier=quick", "--tier=full", "--all"}:
         raise HqError(t("verify.usage"))
     tier: Tier = "full" if "--tier=full" in options else "quick"

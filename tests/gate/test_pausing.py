@@ -14,7 +14,9 @@ def paused(gate):
     return [one.name for one in gate.home.registry.projects() if pauses.paused_until(gate.home, one) is not None]
 
 
-@pytest.mark.parametrize("duration", [["90m"], ["1.5H"], ["1h30m"], ["1", "h", "30", "min"], ["90分钟"]])
+@pytest.mark.parametrize(
+    "duration", [["90m"], ["1.5H"], ["1h30m"], ["1", "hour", "30", "mins"], ["90分钟"], ["1.5个小时"]]
+)
 def test_a_pause_ends_by_itself(gate, duration):
     gate.project(git=False)
     pausing.pause(gate.home, duration)
