@@ -65,8 +65,9 @@ def send_cards(home: Home) -> None:
 
 def _send(folder: Folder, session: sessions.Session, words: str) -> None:
     upcoming = reading.last(folder).next
-    # The gate's own alert already offers Instruct.
-    if not upcoming or any(ask.session == session.id for ask in ledger.open_in(folder, GaveUp.name)):
+    # If the gate gave up on this turn, its alert already offers Instruct.
+    alerts = (ask for ask in ledger.open_in(folder, GaveUp.name) if ask.session == session.id)
+    if not upcoming or any(ask.data.get("again_at", ask.created_at) >= session.began_at for ask in alerts):
         return
     lines = [words if len(words) <= _WORDS_CHARACTERS else f"…{words[-_WORDS_CHARACTERS:]}", ""] if words else []
     lines += [f"▶ {shortened(redact(title), _ITEM_CHARACTERS)}" for title in upcoming[:_ITEMS_SHOWN]]

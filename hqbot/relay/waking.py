@@ -24,13 +24,15 @@ LONGEST_WAIT_SECONDS = 12 * 3600 - 60  # ahead of the hook's own timeout
 _QUEUE_SECONDS = 60
 # Enough to find the same Codex again. The rest of a hook's environment may hold keys.
 _CODEX_VARIABLES = ("PATH", "HOME", "CODEX_HOME")
+_CODEX_INTERRUPTED = ("codex", Moment.INTERRUPTED)
 
 
 def follow(scene: Scene) -> Iterator[Finding]:
     event, home = scene.event, scene.folder.home
     if event.is_subagent:
         return
-    if event.moment in (Moment.PROMPT, Moment.SESSION_END):
+    # After an interrupt Codex holds its queue back, and would start a needless turn after the user's next one.
+    if event.moment in (Moment.PROMPT, Moment.SESSION_END) or (event.client, event.moment) == _CODEX_INTERRUPTED:
         mail.set_sleeper(home.db, event.session, None)
         mail.refresh_outlooks(home.db)
     elif event.is_headless or not home.settings.wake:

@@ -35,3 +35,19 @@ def test_no_card_follows_a_rejected_stop_a_gate_that_gave_up_or_finished_work(re
 
     assert len(relay.open_asks("gave-up")) == 1
     assert relay.open_asks("finished") == []
+
+
+def test_an_alert_about_an_earlier_turn_does_not_hold_the_card_back(relay):
+    relay.away()
+    agent = relay.project(files=WORK_LEFT).in_turn()
+    agent.write("app.py", "bad = 1\n")
+    for _ in range(3):
+        agent.stop()
+    relay.wait(1)
+
+    agent.prompt()
+    assert agent.stop(last_assistant_message="I only looked.") == ""
+    relay.wait(1)
+
+    assert len(relay.open_asks("gave-up")) == 1
+    assert "I only looked." in relay.card(2).text

@@ -128,6 +128,17 @@ def test_the_card_stops_promising_a_wake_that_did_not_come(relay, script, second
     assert ("no such thread" in relay.attention()) == (not seconds)
 
 
+def test_an_interrupted_codex_is_not_queued_and_the_card_promises_no_wake(relay):
+    agent = idle_after_asking(relay, "codex")
+    agent.prompt()
+    relay.press("ok")
+    agent.hook("interrupt")
+
+    assert mail.sleepers(relay.home.db) == {}
+    assert "when its next turn starts" in relay.card().text
+    assert "approved" in agent.prompt()
+
+
 def test_an_instruction_wakes_the_agent_in_its_worktree_and_can_be_undone(relay):
     agent = GatedAgent(relay.project().worktree("twin"), "claude", {})
     agent.prompt()
