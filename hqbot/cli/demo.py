@@ -1,5 +1,6 @@
 """demo: one rejected stop, one passed stop and one question, told as they happen."""
 
+import re
 import signal
 import sys
 import time
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 import typer
+from rich.cells import cell_len
 from rich.panel import Panel
 
 from hqbot.cli import terminal
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 
 _READING_SECONDS = 2
 _WIDEST = 88
+_FRAME_CELLS = 4
+# A word or one Chinese character, with the marks that may not start a line.
+_UNBROKEN = re.compile(r"[（「]?(?:[^\s\u3000-\uffff]+|\S)[，。；：？！、）」]*\s*|\s+")
 
 
 def demo(context: typer.Context) -> None:
@@ -85,4 +90,15 @@ def _step(term: Terminal, text: str, *, pause: bool = True) -> None:
 
 def _box(term: Terminal, title: str, text: str, colour: str) -> None:
     width = min(term.columns or _WIDEST, _WIDEST)
+    text = "\n".join(_wrapped(line, width - _FRAME_CELLS) for line in text.split("\n"))
     term.console.print(Panel(plain(text), title=title, title_align="left", border_style=colour, width=width))
+
+
+def _wrapped(line: str, cells: int) -> str:
+    """rich breaks only at spaces, which leaves Chinese lines half empty."""
+    rows = [""]
+    for piece in _UNBROKEN.findall(line):
+        if rows[-1] and cell_len(rows[-1] + piece.rstrip()) > cells:
+            rows.append("")
+        rows[-1] += piece
+    return "\n".join(row.rstrip() for row in rows)

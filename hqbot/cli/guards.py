@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hqbot import settings
-from hqbot.cli import terminal
+from hqbot.cli import completion, terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import record
 from hqbot.desk import stats as statistics
@@ -17,7 +17,12 @@ from hqbot.locales import t
 from hqbot.projects.home import HomeUnusable
 from hqbot.projects.registry import Project
 
-ProjectName = Annotated[str, typer.Argument(metavar="[PROJECT]", help=t("record.help_project"), show_default=False)]
+ProjectName = Annotated[
+    str,
+    typer.Argument(
+        metavar="[PROJECT]", help=t("record.help_project"), autocompletion=completion.projects, show_default=False
+    ),
+]
 Everywhere = Annotated[bool, typer.Option("--all", help=t("record.help_all"))]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hqbot.cli import terminal
+from hqbot.cli import completion, terminal
 from hqbot.errors import HqError
 from hqbot.handoff import by_files, standing
 from hqbot.handoff.excerpts import bullets
@@ -34,7 +34,10 @@ def listing(context: typer.Context, as_json: terminal.AsJson = False) -> None:
 
 
 @app.command(help=t("handoff.help_init"))
-def init(context: typer.Context, project: Annotated[str, typer.Argument(help=t("handoff.help_project"))] = "") -> None:
+def init(
+    context: typer.Context,
+    project: Annotated[str, typer.Argument(help=t("handoff.help_project"), autocompletion=completion.projects)] = "",
+) -> None:
     term = terminal.of(context)
     term.require_owner()
     folder = term.folder(project)

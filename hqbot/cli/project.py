@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hqbot.asks import reading
-from hqbot.cli import terminal
+from hqbot.cli import completion, terminal
 from hqbot.cli.terminal import Terminal
 from hqbot.desk import enrolment
 from hqbot.documents.config import Level
@@ -84,7 +84,7 @@ def _trials(term: Terminal, path: Path, has_consent: bool) -> list[proposals.Tri
         term.say(t("init.found"))
         for proposal in found:
             term.say(f"    {proposal.command}")
-        has_consent = typer.confirm(t("init.try_them"), default=True)
+        has_consent = term.confirm(t("init.try_them"))
     if not has_consent:
         return [proposals.Trial(proposal, "untried") for proposal in found]
     trials = []
@@ -98,7 +98,8 @@ def _trials(term: Terminal, path: Path, has_consent: bool) -> list[proposals.Tri
 
 
 def remove(
-    context: typer.Context, project: Annotated[str, typer.Argument(help=t("cli.help_name_or_path"))] = "."
+    context: typer.Context,
+    project: Annotated[str, typer.Argument(help=t("cli.help_name_or_path"), autocompletion=completion.projects)] = ".",
 ) -> None:
     term = terminal.of(context)
     term.require_owner()

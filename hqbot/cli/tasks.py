@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hqbot.cli import terminal
+from hqbot.cli import completion, terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import task_decisions
 from hqbot.documents.status import clean_comment
@@ -21,7 +21,9 @@ def task(
     context: typer.Context,
     action: Annotated[str, typer.Argument(metavar="[ACTION]", help=t("task_cards.help_action"))] = "",
     words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help=t("task_cards.help_text"))] = None,
-    project: Annotated[str, typer.Option("--project", "-p", help=t("task_cards.help_project"))] = "",
+    project: Annotated[
+        str, typer.Option("--project", "-p", help=t("task_cards.help_project"), autocompletion=completion.projects)
+    ] = "",
     with_past: Annotated[bool, typer.Option("--all", help=t("task_cards.help_all"))] = False,
     as_json: AsJson = False,
 ) -> None:

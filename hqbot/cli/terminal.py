@@ -23,6 +23,9 @@ from hqbot.news import NEWS_FILE
 from hqbot.projects.home import Folder, Home
 
 AsJson = Annotated[bool, typer.Option("--json", help=t("cli.help_json"))]
+_YES_OR_NO = dict.fromkeys(("", "y", "yes", "是", "要", "好"), True) | dict.fromkeys(
+    ("n", "no", "否", "不", "不要"), False
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -99,6 +102,14 @@ class Terminal:
         if self.here is None and len(projects) != 1:
             raise HqError(t("cli.which_project" if projects else "board.empty"))
         return self.here or self.home.folder(projects[0])
+
+    def confirm(self, question: str) -> bool:
+        """Enter says yes. typer's own takes and speaks only English."""
+        while (
+            word := typer.prompt(f"{question} [Y/n]", default="y", show_default=False).strip().lower()
+        ) not in _YES_OR_NO:
+            self.say(t("usage.yes_or_no"))
+        return _YES_OR_NO[word]
 
     def require_owner(self) -> None:
         if environment.is_agents(self.env):

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from hqbot import settings
-from hqbot.cli import terminal
+from hqbot.cli import completion, terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import verifying
 from hqbot.documents.acceptance import Check
@@ -31,7 +31,9 @@ class TierChoice(StrEnum):
 
 def verify(
     context: typer.Context,
-    project: Annotated[str | None, typer.Argument(help=t("cli.help_project"))] = None,
+    project: Annotated[
+        str | None, typer.Argument(help=t("cli.help_project"), autocompletion=completion.projects)
+    ] = None,
     tier: Annotated[TierChoice, typer.Option(help=t("cli.help_tier"))] = TierChoice.quick,
     everywhere: Annotated[bool, typer.Option("--all", help=t("cli.help_all"))] = False,
     as_json: AsJson = False,

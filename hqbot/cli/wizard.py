@@ -129,8 +129,9 @@ def _draw_code(term: Terminal, link: str) -> None:
 def _offer_project(term: Terminal) -> None:
     if names := ", ".join(one.name for one in term.home.registry.projects()):
         term.say(t("setup.projects", names=names))
-    is_candidate = (term.cwd / ".git").exists() and term.here is None
-    answer = "." if is_candidate and typer.confirm(t("setup.add_this", path=term.cwd), default=True) else ""
+    is_our_clone = (term.cwd / "hqbot" / "hook.py").exists()  # where one stands after installing
+    is_candidate = (term.cwd / ".git").exists() and term.here is None and not is_our_clone
+    answer = "." if is_candidate and term.confirm(t("setup.add_this", path=term.cwd)) else ""
     while answer := answer or typer.prompt(t("setup.add_which"), default="", show_default=False).strip():
         try:
             return project.add_project(term, Path(answer))
@@ -146,7 +147,7 @@ def _keep_running(term: Terminal, home: Home, manager: managers.Manager, *, has_
             with term.console.status(t("service.starting")):
                 service.restart(manager)
         term.say(f"✓ {t('service.running')}", "green")
-    elif term.can_prompt and manager.is_available() and typer.confirm(t("setup.install_service"), default=True):
+    elif term.can_prompt and manager.is_available() and term.confirm(t("setup.install_service")):
         service_command.install(term, manager)
     elif presence.answers(home.path):
         term.say(t("setup.restart_the_bot") if has_changed else t("setup.bot_runs"), "yellow" * has_changed)

@@ -24,6 +24,7 @@ def test_without_a_terminal_the_demo_runs_through_even_in_an_agents_shell(world,
 
 def test_a_typed_comment_reaches_the_agent(world, scratch):
     with Screen(world, "demo", HQBOT_LANGUAGE="zh", NO_COLOR="1") as screen:
+        screen.expect("第 1 次退回.*只需处理.*然后再")  # the line is filled
         screen.answer("也可以输入批注", "--不要 [b]取整")
         screen.expect(r"agent 读到的内容[^$]*--不要 \[b\]取整")
         assert screen.exit_code() == 0

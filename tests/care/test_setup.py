@@ -80,12 +80,23 @@ def test_pairing_waits_for_a_running_bot_and_keeps_the_answer_sent_meanwhile(wor
         until(lambda: not world.telegram.pending)
         world.say(f"/start {code}")
         screen.answer("直接回车跳过")
-        screen.answer("自动启动吗", "n")
+        screen.answer("自动启动吗", "也许")
+        screen.answer("请输入 y[^$]*自动启动吗", "否")
         assert screen.exit_code() == 0
+    assert not standin.running(world.root / "user")
     assert world.messages("hqbot 已连接")
 
     world.start()
     until(lambda: "→ Mei: ten days" in project.read())
+
+
+def test_the_clone_that_hqbot_was_installed_from_is_not_offered_as_a_project(world):
+    clone = world.root / "clone"
+    for name in (".git", "hqbot"):
+        (clone / name).mkdir(parents=True)
+    (clone / "hqbot/hook.py").touch()
+    with Screen(world, "setup", cwd=clone) as screen:
+        assert screen.expect(r"\[Y/n\]|Enter to skip")[0] == "Enter to skip"
 
 
 def test_without_a_terminal_the_token_comes_from_stdin_and_nothing_is_asked(world):
