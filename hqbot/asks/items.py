@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 
 from hqbot.asks import ledger
 from hqbot.asks.ledger import Ask
+from hqbot.documents import closing
 from hqbot.documents.status import Item, Marks, Status
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -112,7 +113,9 @@ def match(
     old_titles = Counter((held.ask.kind, held.ask.title) for held in absent)
     for kind, item in unmatched:
         title = kind, item.title
-        if shared := _shared(folder, kind, item, is_first_sight):
+        if dealt_with := _dealt_with(absent, kind, item):
+            absent.remove(held := dealt_with)
+        elif shared := _shared(folder, kind, item, is_first_sight):
             held = Held(folder.id, shared)
         elif new_titles[title] == old_titles[title] == 1 and (
             earlier := _revisable(folder, absent, title, item, saved_at)
@@ -156,6 +159,14 @@ def _take_twin(folder: Folder, twins: list[Held], item: Item, saved_at: float) -
     return held
 
 
+def _dealt_with(absent: list[Held], kind: str, item: Item) -> Held | None:
+    """An answered item that the agent has only marked as done asks nothing new."""
+    shown = Marks(item.ticked, item.comments)
+    answered = (held for held in absent if held.ask.kind == kind and held.ask.is_answered and held.marks == shown)
+    reported = (held for held in answered if closing.only_adds_a_report(held.ask.key, item.text))
+    return None if shown == UNMARKED else next(reported, None)
+
+
 def _shared(folder: Folder, kind: str, item: Item, is_first_sight: bool) -> Ask | None:
     """The same item in another worktree is the same ask. A new worktree also inherits settled ones from git."""
     inherits = is_first_sight and not folder.is_main
@@ -174,7 +185,9 @@ def _shared(folder: Folder, kind: str, item: Item, is_first_sight: bool) -> Ask 
 
 
 def _revisable(folder: Folder, absent: list[Held], title: tuple[str, str], item: Item, saved_at: float) -> Held | None:
-    held = next(held for held in absent if (held.ask.kind, held.ask.title) == title)
+    held = next((held for held in absent if (held.ask.kind, held.ask.title) == title), None)
+    if held is None:  # another item has just been recognised as this one, dealt with
+        return None
     is_only_here = len(of_ask(folder.db, held.ask)) == 1
     return (
         held if is_only_here and held.ask.state != "withdrawn" and not _is_asked_again(held, item, saved_at) else None

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from hqbot.documents import inline, notes, parts
+from hqbot.documents import closing, inline, notes, parts
 from hqbot.documents.blocks import Block, Span, apply, before_spaces, line_start
 from hqbot.documents.options import Option
 
@@ -89,9 +89,12 @@ def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple
     identity = "\n".join(map(_normalised, pieces))
     if _NO_ITEMS.fullmatch(identity.strip("*_()（）.。 ").lower()):
         return None
+    sorted_words = parts.read(pieces)
+    if closing.is_struck_through(sorted_words.title):
+        return None
     place = Place(box.span() if box else (first.start, first.start), first.end, tuple(found), owners, stray_backtick)
     return Item(
-        **vars(parts.read(pieces)),
+        **vars(sorted_words),
         text=identity,
         boxed=bool(box),
         ticked=bool(box and box[1]),

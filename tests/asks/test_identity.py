@@ -54,6 +54,38 @@ def test_an_answer_to_an_old_wording_is_refused_and_the_card_shows_the_new(offic
     assert "Changed at" in office.card()
 
 
+@pytest.mark.parametrize(
+    "dealt_with",
+    [
+        f"{ticked(DROP)} (done in 3f2a)",
+        f"{ticked(DROP)}\n  - 已完成，见迁移脚本",
+        ticked(DROP).replace("**Drop", "**✅ Drop"),
+        ticked(DROP).replace("**Drop the table?**", "~~**Drop the table?**~~"),
+        ticked(DROP).replace("**Drop the table?**", "~~Drop the table?~~") + " — Resolved.",
+        ticked(DROP).replace("] ", "] ~~") + "~~",
+    ],
+)
+def test_an_answered_item_that_is_marked_as_done_is_not_asked_again(office, dealt_with):
+    project = office.project(DROP)
+    office.answer("demo#1")
+    office.tell_agent(project)
+    project.ask(dealt_with)
+    office.wait(60)
+    assert office.open() == []
+    assert project.read() == status_text(dealt_with)
+    assert office.card().startswith("✅ Approved")
+
+
+@pytest.mark.parametrize("addition", [" (done, and the backups too?)", " and the backups, once it is done"])
+def test_a_request_beside_the_word_done_is_asked_again(office, addition):
+    project = office.project(DROP)
+    office.answer("demo#1")
+    office.tell_agent(project)
+    project.ask(ticked(DROP) + addition)
+    office.wait(60)
+    assert office.open() == ["demo#1 Drop the table?"]
+
+
 def test_an_approval_does_not_cover_what_the_agent_adds_to_the_ticked_item(office):
     project = office.project(DROP)
     office.answer("demo#1")
