@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Literal
 
 from hqbot import files, limits, project_files
-from hqbot.asks import detours, items, ledger, marks, reading
+from hqbot.asks import detours, items, ledger, marks, matching, reading
 from hqbot.asks.kind import Kind
 from hqbot.asks.reading import Reading
 from hqbot.documents import status
@@ -89,7 +89,7 @@ def _read_and_write(
             author = "owner"  # answers from before the project was registered
         if author != "unknown":
             detours.follow(folder, listed, fingerprint, session)
-        pairs, is_waiting = items.match(
+        pairs, is_waiting = matching.match(
             folder, listed, session=session, saved_at=saved_at, is_first_sight=earlier is None
         )
         changes, behind = [], []
