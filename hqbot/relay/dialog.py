@@ -4,9 +4,21 @@ import json
 import time
 from pathlib import Path
 
-from hqbot.gate.event import Event
+from hqbot.gate.event import Event, Moment
+from hqbot.gate.rule import Scene
 
-_HOOK_LAG_SECONDS = 3  # a dialog that opened sooner before its hook came may be the one before
+AHEAD_OF_A_DIALOG = (Moment.BEFORE_TOOL, Moment.PERMISSION)
+# By session, its latest such hook. A dialog that opened before that is another tool's, however late its own hook comes.
+_heard_at: dict[str, float] = {}
+
+
+def follow(scene: Scene) -> tuple[()]:
+    event = scene.event
+    if event.moment not in AHEAD_OF_A_DIALOG:
+        _heard_at.pop(event.session, None)
+    elif not event.is_subagent:
+        _heard_at[event.session] = time.time()
+    return ()
 
 
 class Dialog:
@@ -15,7 +27,7 @@ class Dialog:
     def __init__(self, event: Event) -> None:
         folder = event.env.get("CLAUDE_CONFIG_DIR") or Path(event.env.get("HOME", ""), ".claude")
         self._record = Path(folder, "sessions", f"{event.env.get('CLAUDE_PID')}.json")
-        self._session, self._earliest = event.session, time.time() - _HOOK_LAG_SECONDS
+        self._session, self._earliest = event.session, _heard_at.get(event.session, time.time())
         self._opened_at: float | None = None
 
     def has_closed(self) -> bool:

@@ -2,7 +2,7 @@ from hqbot.gate.event import Moment
 from hqbot.gate.feature import Feature
 from hqbot.gate.rule import Rule
 from hqbot.projects.home import Home
-from hqbot.relay import away, briefing, finished, holding, instruction, waking
+from hqbot.relay import away, briefing, dialog, finished, holding, instruction, waking
 
 _BETWEEN_TURNS = (Moment.PROMPT, Moment.STOP, Moment.INTERRUPTED, Moment.SESSION_END)
 _SHOW_A_FIRST_TURN = (Moment.SESSION_START, Moment.PROMPT, Moment.STOP, Moment.SESSION_END)
@@ -27,6 +27,7 @@ FEATURE = Feature(
         Rule("wake", (Moment.WAKE, *_BETWEEN_TURNS), waking.follow, ignores_pause=True),
         Rule("permission", (Moment.PERMISSION,), holding.hold, ignores_pause=True),
         Rule("permission", (Moment.AFTER_TOOL, *_BETWEEN_TURNS), holding.release, ignores_pause=True),
+        Rule("permission", (*dialog.AHEAD_OF_A_DIALOG, *_BETWEEN_TURNS), dialog.follow, ignores_pause=True),
         Rule("finished", (Moment.PROMPT, Moment.STOP), finished.follow, ignores_pause=True),
     ],
     kinds=[*holding.KINDS, instruction.Instruction(), finished.Finished()],

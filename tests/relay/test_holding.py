@@ -105,7 +105,9 @@ def note_status(relay, agent, status):
 
 def test_a_dialog_that_claude_has_closed_sends_no_card_and_takes_no_tap(relay):
     agent = relay.project().in_turn(CLAUDE_PID="7")
+    agent.hook("pre_tool_use_bash")
     note_status(relay, agent, "waiting")
+    relay.wait(10)  # a loaded machine is slow to start the hook
     slow = relay.request(agent)
     note_status(relay, agent, "busy")
     relay.wait(30)
@@ -125,8 +127,9 @@ def test_a_dialog_that_claude_has_closed_sends_no_card_and_takes_no_tap(relay):
 def test_claudes_record_withdraws_nothing_where_it_may_be_of_another_dialog(relay):
     relay.away()
     agent = relay.project().in_turn(CLAUDE_PID="7")
-    note_status(relay, agent, "waiting")
-    relay.wait(10)
+    note_status(relay, agent, "waiting")  # of the tool just before
+    relay.wait(0.1)
+    agent.hook("pre_tool_use_bash")
     late = relay.request(agent)
     note_status(relay, agent, "waiting")
     assert late.is_held
