@@ -96,13 +96,24 @@ def tend(home: Home) -> None:
     for session_id, means in mail.sleepers(home.db).items():
         visits = sessions.by_id(home.db, session_id)
         is_alive = any(visit.is_alive and home.folder_by_id(visit.folder_id) for visit in visits)
-        if not is_alive or time.time() > means.get("starts_by", math.inf):
+        if not is_alive:
             _replace(home, session_id, means, None)
+        elif time.time() > means.get("starts_by", math.inf):
+            _count_as_ended(home, session_id, means)
         elif set(means) == {"env"} and (due := _due(home, session_id)):
             queued = means | {"starts_by": time.time() + _QUEUE_SECONDS}
             if _replace(home, session_id, means, queued):
                 mail.readdress(home.db, due, session_id)  # a turn that missed them would be woken again and again
                 threading.Thread(target=_queue, args=(home, session_id, queued), daemon=True).start()
+
+
+def _count_as_ended(home: Home, session_id: str, means: dict[str, Any]) -> None:
+    """Nobody took the queued message. A closed terminal reports no end, and any hook revives the session."""
+    with home.db.transaction():
+        if _replace(home, session_id, means, None):
+            for visit in sessions.by_id(home.db, session_id):
+                if visit.phase == "idle":
+                    sessions.change(home.db, visit, phase="ended")
 
 
 def _replace(home: Home, session_id: str, old: dict[str, Any], new: dict[str, Any] | None) -> bool:

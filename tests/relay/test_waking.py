@@ -118,14 +118,25 @@ def test_codex_is_queued_once_with_nobodys_words_and_told_only_by_its_next_hook(
     assert "Agent told" in relay.card().text
 
 
-@pytest.mark.parametrize(("script", "seconds"), [("echo no such thread >&2; exit 1", 0), ("exit 0", 61)])
-def test_the_card_stops_promising_a_wake_that_did_not_come(relay, script, seconds):
-    idle_after_asking(relay, "codex", PATH=stand_in(relay.root, "codex", script))
+def test_the_card_stops_promising_a_wake_that_failed(relay):
+    idle_after_asking(relay, "codex", PATH=stand_in(relay.root, "codex", "echo no such thread >&2; exit 1"))
     relay.press("ok")
     relay.wait(5)
-    relay.wait(seconds)
     until(lambda: "when its next turn starts" in relay.card().text)
-    assert ("no such thread" in relay.attention()) == (not seconds)
+    assert "no such thread" in relay.attention()
+
+
+def test_a_codex_that_takes_no_queued_message_counts_as_gone_until_it_is_heard_again(relay):
+    agent = idle_after_asking(relay, "codex", PATH=stand_in(relay.root, "codex", "exit 0"))
+    relay.press("ok")
+    relay.wait(5)
+    relay.wait(61)
+    assert "the next one will get it" in relay.card().text
+
+    assert "approved" in agent.prompt()
+    agent.stop()
+    relay.press("ok", 2)
+    assert "will be woken" in relay.card(2).text
 
 
 def test_an_interrupted_codex_is_not_queued_and_the_card_promises_no_wake(relay):
