@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from hqbot.asks import mail
 from hqbot.relay import instruction
 from tests.relay.inhibitors import stand_in
