@@ -97,7 +97,8 @@ def _telegram(home: Home, restart: str) -> Iterator[Symptom]:
         return
     except HqError as error:
         fix = t("doctor.fix_proxy", address=address) if proxy else t("doctor.fix_network")
-        yield Symptom("proxy" if proxy else "telegram", "fail", str(error), fix)
+        text = str(error) if proxy else str(error).removeprefix(t("setup.telegram_problem", problem=""))
+        yield Symptom("proxy" if proxy else "telegram", "fail", text, fix)
         return
     yield Symptom("proxy", "ok", address)
     if current.owner_id:

@@ -62,6 +62,8 @@ def test_telegrams_faults_are_told_apart(world):
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         trouble = doctor(world, HQBOT_PROXY=f"http://mei:sesame@{address}")["proxy"]
+        blocked = doctor(world, HQBOT_TELEGRAM_API_URL=f"http://{address}")["telegram"]
+    assert "cannot be reached" in blocked and "Telegram: " not in blocked
     assert address in trouble and "sesame" not in trouble
     assert "refused" in doctor(world, HQBOT_TELEGRAM_TOKEN="1:WRONG")["telegram"]
     assert "no owner" in doctor(world, HQBOT_OWNER_ID="")["telegram"]
