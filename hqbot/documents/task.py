@@ -4,31 +4,31 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hqbot.documents import task_sections
-from hqbot.documents.blocks import apply
-from hqbot.documents.inline import mask, unwrap
+from hqbot.documents import task_scope, task_sections
+from hqbot.documents.inline import mask
+from hqbot.documents.task_words import is_none, listed_spans, tidy
 
 _FIELDS = {
-    "check": "check|verify|test|compatibility(?: check)?|(?:兼容性)?检查|验证|怎么验|兼容性",
+    "check": "check|compatibility(?: check)?|(?:兼容性)?检查(?:命令)?|兼容性",
+    "test": "verify|verification|test|command|验证(?:命令|方式)?|怎么验|命令",  # where nothing is labelled "check"
     "after": "after|depends on|needs|前置|依赖",
-    "reason": "reason|why|理由|原因",
-    "comparison": "compared(?: with| to)?|comparison|alternatives?|instead of|对比|比较|备选",
-    "changed": "(?:what )?changed|changes|改了什么|改动",
-    "tested": "(?:how )?tested|tests|ran|怎么测的|测试",
-    "unverified": "unverified|not verified|untested|未验证|没验证什么",
+    "reason": "reason|why|rationale|理由|原因",
+    "comparison": r"compared(?: with| to)?|comparison|alternatives?(?: considered)?|instead of|vs\.?"
+    "|对比|比较|备选(?:方案)?",
+    "changed": "(?:what |files )?changed|changes|改了什么|改动(?:内容|文件)?",
+    "tested": "(?:how (?:it was )?)?tested|tests(?: run)?|ran|怎么测的|测试(?:情况|结果)?",
+    "unverified": "unverified|not (?:verified|tested)|untested|未验证(?:项|的?部分)?|没验证什么",
 }
-_CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\1(?!`)")
-_BOX = re.compile(r"(?m)^[\[［【]\s?([xX✓✔√]?)\s?[\]］】]\s*+|^(✅)\s*+")
+_LABEL_START = r"(?:^|(?<=[\s—–|;；,，。(（：→]))[*_]{0,2}"
+_LABEL_END = r"[*_]{0,2}(?P<end>\s?[:：?？]++(?:[*_]{1,2}(?=[\s\x00]))?|$| [—–-] )"
+_BOX = re.compile(rf"(?m)^(?:{task_sections.BOX})\s*+")
+_TICK = re.compile("[xX✓✔√✅☑]")
+_TICK_AT_END = re.compile(r"(?m)[✓✔✅]\ufe0f?$")
 _NUMBER = re.compile(r"\d{1,3}(?:[.)]\s|[、）])\s*+")
-_UNFILLED = re.compile(r"(?i)\W*+(?:todo|tbd|fixme|xxx|待定|待补充|待填写?)?\W*+|<[^<>]*>")
-_NONE = re.compile(
-    r"(?i)\W*+(?:(?:none|nothing|n/?a|no new \w+)\b\s*(?:$|[.,;(—–-]|needed|known)|no\W*$|(?:暂?无|没有)(?:$|\W|新))"
+_NOTHING_NEW = re.compile(
+    r"(?i)\b(?:no|not|none|nothing|only|existing|standard library|stdlib)(?![\w-])|[无不仅只]|没有|现有|标准库|[:：]$"
 )
-_EXCLUDES = re.compile(
-    r"(?i)\b(?:out of scope|not in scope|do not|don't|not|except|excluding)\s|out of scope|不[包改动含]|范围外"
-)
-_PATH_LIKE = re.compile(r"[/*]|\.\w")
-_SEPARATORS = " \n—–-|;；,，(（"
+_SEPARATORS = " \n—–-|;；,，(（:：→"
 
 
 @dataclass(frozen=True)
@@ -76,20 +76,21 @@ def parse(text: str) -> Draft:
         return sections.get(name, [])
 
     def items(name: str) -> list[str]:
-        return [item for entry in entries(name) if (item := _tidy(_BOX.sub("", entry)))]
+        return [item for entry in entries(name) if (item := tidy(_TICK_AT_END.sub("", _BOX.sub("", entry))))]
 
     goal = " ".join(items("goal"))
     title = re.sub(r"(?i)^(?:task(?:\.md)?|任务)\s*(?:[:：—–-]|$)", "", "".join(entries(task_sections.TITLE)))
-    review = _fields("\n".join(entries("review")), "changed", "tested", "unverified")
-    listed = [entry for entry in entries("subtasks") if _BOX.match(entry)] or entries("subtasks")
+    review = _fields("\n\n".join(entries("review")), "changed", "tested", "unverified")
+    subtasks = _with_details(entries("subtasks"), "check", "after")
+    dependencies = _with_details(entries("dependencies"), "reason", "comparison", "check")
     return Draft(
-        title=_tidy(title) or goal,
-        intent=Intent(goal, _globs(entries("scope")), items("done")),
-        steps=items("steps"),
+        title=tidy(title) or goal,
+        intent=Intent(goal, task_scope.globs(entries("scope")), items("done")),
+        steps=_steps(items("steps")),
         risks=items("risks"),
         verification=" ".join(items("verification")),
-        subtasks=[one for one in map(_subtask, listed) if one.title and not is_none(one.title)],
-        dependencies=[one for one in map(_dependency, entries("dependencies")) if one.name and not is_none(one.name)],
+        subtasks=list(filter(None, map(_subtask, subtasks))),
+        dependencies=list(filter(None, map(_dependency, dependencies))),
         review={name: answer for name, answer in review.items() if name and answer},
         docs=" ".join(items("docs")),
         rollback=" ".join(items("rollback")),
@@ -97,66 +98,74 @@ def parse(text: str) -> Draft:
     )
 
 
-def code_spans(text: str) -> list[str]:
-    return [span[2].strip() for span in _CODE.finditer(text)]
+def _steps(items: list[str]) -> list[str]:
+    """A caption such as “Step 1:” and the entry under it are one step."""
+    steps: list[str] = []
+    for before, item in pairwise(["", *items]):
+        is_under_caption = before.endswith((":", "：")) and not item.endswith((":", "："))
+        steps.append(f"{steps.pop()} {item}" if is_under_caption else item)
+    return steps
 
 
-def is_none(answer: str) -> bool:
-    return _NONE.match(answer) is not None
+def _labels(text: str, *names: str) -> list[re.Match[str]]:
+    """Blank lines part the entries. A label that opens one outranks the same word within another."""
+    labels = "|".join(f"(?P<{name}>{_FIELDS[name]})" for name in names)
+    found = list(re.finditer(f"(?im){_LABEL_START}(?:{labels}){_LABEL_END}", mask(text)))
+    opening = [one for one in found if not one.start() or text.endswith("\n\n", 0, one.start())]
+    starts, opened = {one.start() for one in opening}, {_name(one) for one in opening}
+    return [one for one in found if one.start() in starts or (_name(one) not in opened and one["end"].strip(" —–-"))]
 
 
-def _tidy(text: str) -> str:
-    """One line; empty if it is only a placeholder. Spaces within backticks are part of a command."""
-    line = unwrap(text).replace("\xa0", " ")
-    line = apply(line, [(*gap.span(), " ") for gap in re.finditer(r"[ \t]+", mask(line))]).strip()
-    return "" if _UNFILLED.fullmatch(line) else line
+def _name(label: re.Match[str]) -> str:
+    return next(name for name, words in label.groupdict().items() if words)
+
+
+def _with_details(entries: list[str], *names: str) -> list[str]:
+    """An entry such as “Reason: …” belongs to the one before it."""
+    joined: list[list[str]] = []
+    for entry in entries:
+        if joined and any(label.start() == 0 for label in _labels(entry, *names)):
+            joined[-1].append(entry)
+        else:
+            joined.append([entry])
+    return ["\n".join(parts) for parts in joined]
 
 
 def _fields(text: str, *names: str) -> dict[str, str]:
-    """The text under each label, and under "" what precedes the first."""
-    labels = "|".join(f"(?P<{name}>{_FIELDS[name]})" for name in names)
-    found = re.finditer(rf"(?im)(?:^|(?<=[\s—–|;；,，。(（]))(?:{labels})\s?[:：?？]++", mask(text))
-    cuts = [("", 0, 0), *((label.lastgroup or "", *label.span()) for label in found), ("", len(text), 0)]
+    """The text or command under each label, and under "" what precedes the first."""
+    cuts = [("", 0, 0), *((_name(label), *label.span()) for label in _labels(text, *names)), ("", len(text), 0)]
     fields: dict[str, list[str]] = {name: [] for name in ("", *names)}
     for (name, _, start), (_, end, _) in pairwise(cuts):
-        fields[name].append(_tidy(text[start:end].rstrip(_SEPARATORS)))
-    return {name: " ".join(filter(None, parts)) for name, parts in fields.items()}
+        fields[name].append(tidy(text[start:end].rstrip(_SEPARATORS)))
+    return {
+        name: _command(parts) if name in ("check", "test") else " ".join(filter(None, parts))
+        for name, parts in fields.items()
+    }
 
 
-def _command(text: str) -> str:
-    spans = code_spans(text)
-    return " && ".join(filter(_tidy, spans)) if spans else text
+def _command(parts: list[str]) -> str:
+    """With no backticks, Chinese is a description rather than a command."""
+    commands = (command for part in parts for command in listed_spans(part) or [part] * part[:1].isascii())
+    return " && ".join(filter(tidy, commands))
 
 
-def _subtask(entry: str) -> Subtask:
+def _subtask(entry: str) -> Subtask | None:
+    """None for a note, which has neither a box nor a check."""
     box = _BOX.match(entry)
-    fields = _fields(entry[box.end() :] if box else entry, "check", "after")
+    text = f" {entry[box.end() if box else 0 :]}"  # no label opens it, since a title too may begin “Test:”
+    fields = _fields(text, "check", "after")
+    if not _labels(text, "check") and (other := _fields(text, "test", "after"))[""]:
+        fields = other | {"check": other["test"]}
     number = _NUMBER.match(fields[""])
     after = [int(digits) for digits in re.findall(r"\b\d{1,3}\b", fields["after"])]
-    title = _tidy(fields[""][number.end() if number else 0 :])
-    return Subtask(title, _command(fields["check"]), bool(box and (box[1] or box[2])), after)
+    title = tidy(fields[""][number.end() if number else 0 :]) or fields["check"]
+    is_subtask = title and not is_none(title) and (box or fields["check"])
+    return Subtask(title, fields["check"], bool(box and _TICK.search(box[0])), after) if is_subtask else None
 
 
-def _dependency(entry: str) -> Dependency:
+def _dependency(entry: str) -> Dependency | None:
+    """None for a caption, or a note such as “Standard library only.”"""
     fields = _fields(entry, "reason", "comparison", "check")
-    return Dependency(fields[""].replace("`", ""), fields["reason"], fields["comparison"], _command(fields["check"]))
-
-
-def _globs(entries: list[str]) -> list[str]:
-    globs = []
-    for line in (line for entry in entries for line in _wanted(entry).split("\n")):
-        pieces = [piece.strip() for piece in re.split(r"[,，、;；]", line)]
-        if spans := code_spans(line):
-            globs += spans
-        elif all(piece.isascii() and " " not in piece for piece in pieces):
-            globs += [piece if piece == "." else piece.rstrip(".") for piece in pieces]
-        else:
-            words = (word.rstrip(".") for word in re.split(r"[\s,，、;；()（）:：。]", line))
-            globs += filter(_PATH_LIKE.search, words)
-    named = (glob.removeprefix("./") for glob in globs if "*" in glob or glob == "." or _tidy(glob))
-    return list(dict.fromkeys("**" if glob == "." else glob for glob in named))
-
-
-def _wanted(entry: str) -> str:
-    excluded = _EXCLUDES.search(mask(entry))
-    return entry[: excluded.start()] if excluded else entry
+    name = fields.pop("").replace("`", "")
+    is_note = not any(fields.values()) and _NOTHING_NEW.search(entry)
+    return Dependency(name, **fields) if name and not is_none(name) and not is_note else None

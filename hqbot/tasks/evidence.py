@@ -1,7 +1,7 @@
 """What the review card shows, and the archive keeps."""
 
 from hqbot.documents.message import Block
-from hqbot.documents.task import is_none
+from hqbot.documents.task_words import is_none
 from hqbot.locales import t
 from hqbot.tasks import runs, task_file, tickets
 from hqbot.tasks.asking import labelled

@@ -29,7 +29,12 @@ def judge(scene: Scene, voice: Voice, work: Work) -> None:
         return
     # A task that has come back is its agent's to finish, even in a turn that changes nothing.
     has_come_back = task.round > 0 and task.session == scene.session.id and voice.is_news("round", task.id, task.round)
-    if not (own_paths and (has_come_back or _has_worked(scene))) or _waits_for_owner(work):
+    has_waited = scene.session.notes.pop("task_waits", None) == task.id
+    if not (own_paths and (has_come_back or has_waited or _has_worked(scene))):
+        return
+    if _waits_for_owner(work):
+        if task.stage is Stage.EXECUTING:  # what it lacks is said once the answer has come
+            scene.session.notes["task_waits"] = task.id
         return
     is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
     if task.stage is Stage.EXECUTING and is_watched and (cause := progress_heartbeat.dead_end(work)):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hqbot import files, limits, project_files
 from hqbot.documents import task
 from hqbot.documents.task import Draft
+from hqbot.documents.task_words import code_spans
 from hqbot.errors import HqError
 from hqbot.locales import t
 from hqbot.projects.home import Folder
@@ -35,7 +36,7 @@ def commands(draft: Draft) -> list[str]:
 
 
 def risky_commands(draft: Draft) -> list[str]:
-    return [span for risk in draft.risks for span in task.code_spans(risk)]
+    return [span for risk in draft.risks for span in code_spans(risk)]
 
 
 def terms(draft: Draft) -> str:

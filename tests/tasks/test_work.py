@@ -193,3 +193,47 @@ def test_these_claim_a_pass(words):
 )
 def test_these_do_not(words):
     assert not claims.says_tests_pass(words)
+
+
+def test_a_scope_may_be_a_full_path_and_a_denial_says_how_to_widen_it(open_shop):
+    shop = open_shop('protect = ["LICENSE"]')
+    shop.plan(scope=f"- `{shop.project.path}/app.py`")
+
+    assert shop.agent.write("app.py", CODE) == ""
+    assert "under `## Scope` in TASK.md" in shop.agent.write("other.py", "")
+    assert "in STATUS.md" in shop.agent.write("LICENSE", "")
+
+
+def test_the_self_review_may_name_a_folder_in_chinese(shop):
+    sections = {"scope": "`app.py`, `用户 文档/`", "review": "- 改动：app.py、用户 文档/\n- 测试：看过\n- 未验证：无"}
+    shop.plan(**sections)
+    shop.agent.write("用户 文档/说明.md", "加倍")
+
+    assert shop.finish(**sections) == ""
+
+
+def test_a_change_to_one_document_does_not_bear_out_a_claim_about_another(shop):
+    sections = {"scope": "`app.py`, `*.md`", "review": "Changed: app.py, notes.md\nTested: by eye\nUnverified: None"}
+    shop.plan(**sections)
+    shop.agent.write("notes.md", "Doubling")
+
+    assert "README.md was updated" in shop.finish(**sections, docs="Updated README.md.")
+    assert shop.finish(**sections, docs="Updated notes.md; README.md needs nothing.") == ""
+
+
+def test_each_package_of_one_install_needs_its_entry(shop):
+    told = shop.plan(plan="1. `pip install -q 'httpx>=1' rich && pip install -r requirements.txt`")
+
+    assert "installs httpx." in told and "installs rich." in told and told.count("installs") == 2
+
+
+def test_a_task_left_unfinished_for_the_owner_s_answer_is_held_once_that_has_come(shop):
+    shop.plan()
+    shop.agent.write("app.py", CODE)
+    shop.plan(done="- double(3) is 6")
+    assert shop.stop() == ""
+    shop.answer("ok")
+
+    shop.agent.prompt()
+    assert "Self-review" in shop.agent.stop()
+    assert shop.agent.stop() == ""

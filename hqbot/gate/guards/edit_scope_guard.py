@@ -18,7 +18,9 @@ def edit_is_allowed(scene: Scene) -> Iterator[Finding]:
     for path in scene.event.tool.paths if scene.event.tool else ():
         if why := edit_target.objection(scene.folder, path, scene.event.env):
             shown = path.relative_to(scene.folder.path) if path.is_relative_to(scene.folder.path) else path
-            yield Finding("block", f"{t('guards.edit_refused', path=shown, why=why)}\n{t('guards.edit_instead')}")
+            may_widen = not shown.is_absolute() and scope.is_beyond_task_only(scene.folder, shown.as_posix())
+            advice = t("guards.widen_task") if may_widen else t("guards.edit_instead")
+            yield Finding("block", f"{t('guards.edit_refused', path=shown, why=why)}\n{advice}")
 
 
 def diff_is_allowed(scene: Scene) -> Iterator[Finding]:
@@ -34,7 +36,8 @@ def diff_is_allowed(scene: Scene) -> Iterator[Finding]:
     if rest := paths[_PATHS_NAMED:]:
         lines.append(t("guards.more_files", n=len(rest)))
     if lines:
-        yield _with_advice(lines, t("guards.stray_instead"))
+        may_widen = all(scope.is_beyond_task_only(folder, path) for path in paths)
+        yield _with_advice(lines, t("guards.stray_widen_task") if may_widen else t("guards.stray_instead"))
 
 
 def hooks_still_stand(scene: Scene) -> Iterator[Finding]:

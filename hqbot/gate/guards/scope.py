@@ -27,7 +27,14 @@ def outside(folder: Folder, paths: Iterable[str]) -> list[str]:
 
 def scopes(folder: Folder) -> list[Sequence[str]]:
     """A path must lie within each of these."""
-    return [globs for globs in (folder.project.policy.scope, declared.of(folder).scope) if globs]
+    of_task = [glob.replace(f"{folder.path}/", "/", 1) for glob in declared.of(folder).scope]  # agents write full paths
+    return [globs for globs in (folder.project.policy.scope, of_task) if globs]
+
+
+def is_beyond_task_only(folder: Folder, path: str) -> bool:
+    """Whether a wider Scope in TASK.md would admit a path that was refused."""
+    of_project = [folder.project.policy.scope] if folder.project.policy.scope else []
+    return not protection(folder, path) and not excess(of_project, path) and bool(excess(scopes(folder), path))
 
 
 def protection(folder: Folder, path: str) -> str:

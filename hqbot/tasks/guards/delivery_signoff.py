@@ -18,14 +18,20 @@ def lacks(work: Work) -> Iterator[str]:
     draft = work.draft
     if outside := scope.outside(work.folder, work.own_paths):
         yield t("task_guards.outside_scope", paths=named(outside))
-    if not any(_DOCS.search(change.path) for change in work.changes):
-        claimed = [name for name in _DOC_FILE.findall(draft.docs) if name not in project_files.DOCUMENTS]
-        if _BARE.fullmatch(draft.docs):
-            yield t("task_guards.no_docs")
-        elif claimed and _SAYS_UPDATED.match(draft.docs):
-            yield t("task_guards.docs_untouched", paths=named(claimed))
+    changed = [change.path for change in work.changes if _DOCS.search(change.path)]
+    claimed = [name for name in _DOC_FILE.findall(draft.docs) if name not in project_files.DOCUMENTS]
+    # Beside a true claim, a later name may be one that is only linked to, or that needs no change.
+    untouched = [name for name in claimed[: 1 if changed else None] if not _is_among(name, changed)]
+    if not changed and _BARE.fullmatch(draft.docs):
+        yield t("task_guards.no_docs")
+    elif untouched and _SAYS_UPDATED.match(draft.docs):
+        yield t("task_guards.docs_untouched", paths=named(untouched))
     if _BARE.fullmatch(draft.rollback):
         yield t("task_guards.no_rollback")
+
+
+def _is_among(name: str, paths: list[str]) -> bool:
+    return any(path.casefold().endswith(name.removeprefix("./").casefold()) for path in paths)
 
 
 GUARD = Guard("delivery_signoff", lacks)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hqbot.documents.task import is_none
+from hqbot.documents.task_words import is_none
 from hqbot.locales import t
 from hqbot.tasks.work import Guard, Work
 

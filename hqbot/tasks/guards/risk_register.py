@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hqbot.documents.task import code_spans
+from hqbot.documents.task_words import code_spans
 from hqbot.gate import objections
 from hqbot.locales import t
 from hqbot.tasks import task_file

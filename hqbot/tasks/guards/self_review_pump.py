@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
-from hqbot.documents.task import code_spans, is_none
+from hqbot.documents.task_words import code_spans, is_none
 from hqbot.locales import t
 from hqbot.tasks import claims, runs
 from hqbot.tasks.work import Guard, Work, named
@@ -37,7 +37,9 @@ def lacks(work: Work) -> Iterator[str]:
 
 def _is_named(path: str, answer: str, words: set[str]) -> bool:
     file = PurePosixPath(path)
-    return file.name in answer or any(
+    # A folder whose name has spaces or Chinese in it is not among the words.
+    odd_folders = (part for part in file.parts[:-1] if " " in part or not part.isascii())
+    return any(name in answer for name in (file.name, *odd_folders)) or any(
         word in file.parts[:-1] or fnmatch(path, word) or path.startswith(f"{word}/") for word in words
     )
 
