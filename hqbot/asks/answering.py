@@ -21,7 +21,14 @@ def record(folder: Folder, kind: Kind, ask: Ask, choice: str, text: str, via: Vi
         kind.apply(folder, ask, answer)
         if letter := kind.tell(ask, answer):
             letter = t("asks.mail_later_stands", letter=letter) if earlier else letter
-            mail.send(folder, letter, session=ask.session, ask_id=ask.id, answer_id=answer_id)
+            mail.send(
+                folder,
+                letter,
+                session=ask.session,
+                same_client=kind.is_for_same_client,
+                ask_id=ask.id,
+                answer_id=answer_id,
+            )
         ledger.settle(db, ask.id)
     return answer
 
@@ -33,5 +40,6 @@ def retract(folder: Folder, kind: Kind, ask: Ask, answer: Answer) -> None:
         kind.apply(folder, ask, replace(answer, undone_at=now))
         was_unread = db.run("DELETE FROM mail WHERE answer_id = ? AND told_at IS NULL", answer.id)
         if not was_unread and (letter := kind.tell(ask, answer)):
-            mail.send(folder, t("asks.mail_undone", letter=letter), session=ask.session, ask_id=ask.id)
+            letter = t("asks.mail_undone", letter=letter)
+            mail.send(folder, letter, session=ask.session, same_client=kind.is_for_same_client, ask_id=ask.id)
         ledger.settle(db, ask.id)

@@ -31,6 +31,7 @@ class Kind:
     is_phone_only = False  # only the owner's Telegram account may answer
     has_sound = True
     holds_agent = False  # the agent is in a turn, but cannot go on until this is answered
+    is_for_same_client = False  # no other agent in the folder may be told the answer instead
     shows_standing = False  # the card ends with the project's summary and checks
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:

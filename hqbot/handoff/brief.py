@@ -11,7 +11,12 @@ from hqbot.locales import t
 def compose(delivery: Delivery, *, for_command: bool = False) -> str:
     """A command prints its review; any other reviewer writes it to a file."""
     name = delivery.name
-    lists = {"complaints": delivery.complaints, "earlier": delivery.defects, "leads": delivery.leads}
+    lists = {
+        "rulings": delivery.rulings,
+        "complaints": delivery.complaints,
+        "earlier": delivery.defects,
+        "leads": delivery.leads,
+    }
     paragraphs = [t("handoff.brief", name=name, id=delivery.digest)]
     paragraphs += [t(f"handoff.brief_{key}", items=bullets(items)) for key, items in lists.items() if items]
     paragraphs.append(

@@ -15,6 +15,7 @@ _OUTCOMES: dict[str, State] = {"ok": "accepted", "back": "rejected", COMMENT: "r
 
 class Dispute(Kind):
     name, icon = steps.DISPUTE, "⚖️"
+    is_for_same_client = True
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         delivery = records.get(folder, ask.data["delivery"])
@@ -44,6 +45,8 @@ class Dispute(Kind):
     def apply(self, folder: Folder, ask: Ask, answer: Answer) -> None:
         delivery = records.get(folder, ask.data["delivery"])
         delivery.state, delivery.is_settled = _OUTCOMES[answer.choice], True
+        if answer.choice == COMMENT:
+            delivery.rulings = [*delivery.rulings, answer.text]
         delivery.reply = self.tell(ask, answer)
         if delivery.state == "rejected" and delivery.defects:
             delivery.reply += f"\n\n{t('handoff.defects')}\n{bullets(delivery.defects)}"

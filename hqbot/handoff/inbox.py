@@ -1,6 +1,7 @@
 """_handoff/inbox/: each file is a question for the owner, and the ruling is written beside it."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from hqbot import files, limits
@@ -21,12 +22,13 @@ from hqbot.projects.home import Folder
 _SETTLE_SECONDS = 0.5
 _NOT_QUESTIONS = (".ruling.md", ".DONE", ".acked", ".tmp", ".swp", "~")
 _SHOWN_CHARACTERS = 2500
+_WRAP = re.compile(r"\n[ \t]++(?![-*+|]|[A-Z][.)．、）])(?=\S)")
 _MOST_OPTIONS, _OPTION_CHARACTERS = 8, 200
 
 
 class InboxQuestion(Kind):
     name, icon = "inbox", "📨"
-    is_amendable = is_digestible = True
+    is_amendable = is_digestible = is_for_same_client = True
 
     def body(self, folder: Folder, ask: Ask) -> list[Block]:
         text = without_bold(ask.data["text"])
@@ -96,7 +98,7 @@ def _text(path: Path) -> str:
 
 
 def _options(text: str) -> list[tuple[str, bool]]:
-    lines = [without_bold(line).strip(" \t-*#|").replace(" | ", " · ") for line in text.split("\n")]
+    lines = [without_bold(line).strip(" \t-*#|").replace(" | ", " · ") for line in _WRAP.sub(" ", text).split("\n")]
     found = []
     for index, markers in options.locate(lines).items():
         for marker, end in zip(markers, [*(one.start() for one in markers[1:]), None], strict=True):

@@ -36,6 +36,7 @@ class Delivery:
     defects: list[str] = field(default_factory=list)  # until it is reviewed, those of the round before
     not_verified: list[str] = field(default_factory=list)
     warning: str = ""  # that the review may be the author's own
+    rulings: list[str] = field(default_factory=list)  # the owner's instructions, in this round and earlier ones
     ask_id: int = 0
     is_settled: bool = False  # by an acceptance or a ruling, after which rounds count from one again
     is_published: bool = False

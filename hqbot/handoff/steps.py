@@ -29,6 +29,8 @@ def receive(folder: Folder, delivery: Delivery, faults: list[str]) -> None:
     if earlier and not earlier.is_settled and earlier.state != "dropped":
         delivery.round = earlier.round + (earlier.state == "rejected" or _is_last_round(earlier))
         delivery.defects = earlier.defects
+    if earlier and earlier.state not in ("accepted", "dropped"):
+        delivery.rulings = earlier.rulings
     if earlier and earlier.is_live:
         _retract(folder, earlier, t("handoff.superseded"))
     if faults:

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+from hqbot.asks import mail
 from hqbot.desk import answers, cards
 from hqbot.handoff import by_files
 from hqbot.handoff.acceptances import accepted_since
+from hqbot.projects import sessions
 from tests.handoff import samples
+from tests.rigs.world import until
 
 
 def reject_thrice(desk):
@@ -36,6 +41,31 @@ def test_the_owner_s_instruction_starts_the_rounds_afresh(desk):
     assert "Leave July out." in desk.read("_handoff/out/q3.reply.md")
     desk.deliver("850")
     assert (desk.delivery.state, desk.delivery.round) == ("open", 1)
+
+
+def test_later_reviewers_are_told_the_owner_s_instruction_until_the_work_is_accepted(desk):
+    rule(desk, reject_thrice(desk), "comment", "Leave July out.")
+    for total, verdict in (("800", "reject"), ("850", "accept")):
+        desk.deliver(total)
+        assert "Leave July out." in by_files.wait(desk.queue, 0)
+        desk.review(samples.review(verdict))
+    desk.deliver("900")
+    assert "Leave July out." not in by_files.wait(desk.queue, 0)
+
+
+def test_the_reviewer_s_next_turn_does_not_take_the_author_s_rulings(desk):
+    desk.at_work("author", "codex")
+    reject_thrice(desk)
+    desk.write("_handoff/inbox/basis.md", "Gross or net?")
+    until(lambda: not desk.scan())
+    [author] = sessions.by_id(desk.home.db, "author")
+    sessions.save(desk.home.db, replace(author, phase="idle"))
+    for ask in desk.asks():
+        answers.choose(desk.home, ask, "comment", via="terminal", key=ask.kind, text="Use net.")
+    desk.at_work("reviewer", "claude")
+
+    assert mail.unread(desk.folder, "reviewer", at_turn_start=True) == []
+    assert sum("Use net." in letter.text for letter in mail.unread(desk.folder, "author")) == 2
 
 
 def test_changing_a_disputed_delivery_outdates_the_card_and_buys_no_fourth_review(desk):

@@ -60,3 +60,8 @@ def test_a_linked_file_is_not_shown(desk):
     (desk.queue.inbox / "basis.md").symlink_to(desk.path / "data/sales.csv")
     until(lambda: not desk.scan())
     assert desk.asks()[0].data["text"] == "basis.md is a link. Write the file itself."
+
+
+def test_a_wrapped_option_is_offered_whole(desk):
+    asked = ask(desk, "Which?\r\n\r\nA. Gross, which\r\n   includes tax (recommended)\r\n  B. Net\r\n")
+    assert asked.data["options"] == [["A. Gross, which includes tax", True], ["B. Net", False]]
