@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from hqbot.documents import citations, markdown, sections
@@ -26,6 +26,14 @@ _MARK_WORD = r"(?:measured|estimated?|实测|推算|估算|估计)"
 _MARK = re.compile(rf"(?<![a-z])(?<!not )(?<![未非])(?<!未经|没有|不是){_MARK_WORD}(?![a-z])", re.IGNORECASE)
 _UNCHOSEN = re.compile(rf"{_MARK_WORD}\W{{0,3}}(?:[/|]|or|或)\W{{0,3}}{_MARK_WORD}", re.IGNORECASE)
 _HASH_COLUMN = re.compile(r"sha|hash|哈希", re.IGNORECASE)
+_LINES_COLUMN = re.compile(r"lines?|行号?", re.IGNORECASE)
+_DETAIL = re.compile(
+    r"(?:source|status|type|kind|basis|method|mark|来源|出处|类型|性质|标注|(?:计算)?方法)[:：]", re.IGNORECASE
+)
+_CAPTION = re.compile(rf"[\W_]*+(?:{_MARK_WORD}[\W_]*+|(?:all |以下|全部|所有).*|.*[:：])", re.IGNORECASE)
+_NO_FIGURES = re.compile(
+    r"[\W_]*+(?:(?:there are )?no (?:\w+ )?(?:figure|number)|(?:无|没有)(?:任何)?数字)", re.IGNORECASE
+)
 _HASH_ALONE = re.compile(r"\W*+(?:sha-?256|hash|哈希值?)?\W*+[0-9a-f]{8,}+\W*+", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![A-Za-z\d_.#])([$€£¥]?)(\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?)(?!\.\d)( ?[%×万亿倍])?")
 _NOT_FIGURES = re.compile(
@@ -51,7 +59,7 @@ def parse(text: str) -> Manifest:
     return Manifest(
         missing=[name for name in PARTS if not parts.get(name)],
         cited=cited,
-        unmarked=list(_unmarked(figures)),
+        unmarked=list(_unmarked(_with_details(figures))),
         numbers=frozenset(_value(number) for entry in figures for number in _numbers(f"{entry.group} {entry.text}")),
     )
 
@@ -80,8 +88,11 @@ def _prose(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _labelled(entry: Entry) -> str:
-    """A row's hash is known by its column."""
-    cells = (f"sha256 {cell}" if _HASH_COLUMN.search(column) else cell for column, cell in entry.cells.items())
+    """A row's hash and lines are known by their columns."""
+    cells = (
+        "sha256 " * bool(_HASH_COLUMN.search(column)) + "lines " * bool(_LINES_COLUMN.fullmatch(column)) + cell
+        for column, cell in entry.cells.items()
+    )
     return " · ".join(cells) or entry.text
 
 
@@ -99,16 +110,27 @@ def _files(entries: list[Entry]) -> list[tuple[int, str]]:
     return files
 
 
+def _with_details(entries: list[Entry]) -> list[Entry]:
+    """“Source: …” and “Type: …” belong to the figure above them."""
+    figures: list[Entry] = []
+    for entry in entries:
+        if figures and _DETAIL.match(entry.text):
+            figures[-1] = replace(figures[-1], text=f"{figures[-1].text} · {entry.text}")
+        else:
+            figures.append(entry)
+    return figures
+
+
 def _unmarked(entries: list[Entry]) -> Iterator[Entry]:
     """A line such as “Measured:” marks the list under it. Prose beside a list may mention a year or a quarter."""
     has_list, caption = any(entry.is_listed for entry in entries), ""
     for entry in entries:
         has_number = any(map(str.isdigit, entry.text))
         if entry.is_listed:
-            is_figure = has_number or not entry.says_none
+            is_figure = has_number or not (entry.says_none or _NO_FIGURES.match(entry.text))
         else:
             is_figure = any(_numbers(entry.text)) if has_list else has_number
-            caption = entry.text if _MARK.fullmatch(entry.text.strip("*_:：")) else ""
+            caption = entry.text if _CAPTION.fullmatch(entry.text) else ""
         if is_figure and not _is_marked(f"{caption} {entry.group} {entry.text}"):
             yield entry
 

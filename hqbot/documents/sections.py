@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from hqbot.documents import blocks, markdown
+from hqbot.documents import blocks, markdown, tables
 from hqbot.documents.inline import unwrap, without_bold
 
 Labels = Mapping[str, re.Pattern[str]]
@@ -13,14 +13,14 @@ Labels = Mapping[str, re.Pattern[str]]
 _WRAPPER = re.compile(r"^(`{3,}+|~{3,}+)(?:markdown|md)[^\S\r\n]*+(?=[\r\n])", re.MULTILINE)
 _NUMBERING = re.compile(r"[\W_]*+(?:(?:part )?\d++[.)、:：]?|[一二三四五六]\W|第.部分)?[\W_]*+", re.IGNORECASE)
 _LABEL_END = re.compile(r"[\s_*#]*+(?:[(（][^()（）]{0,80}[)）])?[\s_*#]*+(?:$|】?[:：]|】|[—–-]++\s|/)[\s_*]*+")
-_TABLE_RULE = re.compile(r"(?=.*\|)[|:\s]*+-[-|:\s]*+")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _NOTHING = re.compile(
     r"[\W_]*+(?:(?:none|nothing|n/?a|nil)"
-    r"(?: (?:was |were )?(?:found|noted|identified|to report|(?:re-?)?checked)[a-z ]{0,40})?"
-    r"|(?:I found |there (?:are|were) )?no (?:\w+ )?(?:defects?|issues?|problems?|figures?|numbers|files?)"
+    r"(?: (?:was |were |that )?"
+    r"(?:found|noted|identified|to report|(?:re-?)?checked|remain|outstanding|blocking|surviv)[a-z ]{0,40})?"
+    r"|(?:(?:I found |there (?:are|were) )?no|I did(?: not|n.t) find any) (?:\w+ )?(?:defects?|issues?|problems?)"
     r"(?: [a-z ]{1,40})?"
-    r"|暂?无|没有|(?:无|没有|(?:未|没有?)发现)(?:任何)?(?:缺陷|问题|数字|文件)?)(?:[\W_]*+$|[_*]*+(?:[.。;；]| ?[—–]))",
+    r"|暂?无|没有|(?:无|没有|(?:未|没有?)发现)(?:任何|明显|实质性?|新的?)?(?:缺陷|问题)?)"
+    r"(?:[\W_]*+$|[_*]*+(?:[.。;；]| ?[—–]|(?:[,，:：]| ?[(（])(?!.*(?:\bbut\b|except|however|但|除|不过))))",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"[\W_]*+(?:todo|tbd|待补充?|待填写?|待定)?[\W_]*+", re.IGNORECASE)
@@ -70,12 +70,15 @@ def unwrapped(text: str) -> str:
 def read(text: str, known: Labels) -> dict[str, list[Entry]]:
     """The entries of each part that is present."""
     lines = list(_lines(unwrapped(text)))
-    headed = {_label(line.text, known)[0] for line in lines if line.block.rank}
+    ranked = {(_label(line.text, known)[0], line.block.rank) for line in lines if line.block.rank}
+    headed = {name for name, _ in ranked}
     parts: dict[str, list[tuple[str, _Line]]] = {}
     current, rank, group = "", 0, ""  # rank 0: the part was opened by a label, not a heading
     for line in lines:
         name, rest = _label(line.text, known)
         is_subheading = bool(current) and line.block.rank > rank
+        if is_subheading and rank and (name, rank) in ranked:  # that part has a heading of its own
+            name = ""
         if line.block.rank and not name and not (is_subheading and rank):
             name = _label(line.text, {k: v for k, v in known.items() if k not in headed}, loosely=True)[0]
         may_open = line.block.kind != "fence" and len(line.block.bullets) <= (0 if rank else 1)
@@ -138,7 +141,7 @@ def _entries(members: list[tuple[str, _Line]]) -> Iterator[Entry]:
 
 def _from_block(lines: list[_Line], depth: int = 1) -> Iterator[Entry]:
     first = lines[0]
-    rule = next((index for index, line in enumerate(lines) if index and _TABLE_RULE.fullmatch(line.text)), 0)
+    rule = tables.rule_in([line.text for line in lines])
     # An item that holds only a label has had its own line taken away, or cut down to nothing.
     is_orphaned = len(first.block.bullets) > depth
     is_list_of_lists = first.text.endswith((":", "：")) and any(len(line.block.bullets) > depth for line in lines[1:2])
@@ -167,10 +170,7 @@ def _joined(lines: list[_Line]) -> str:
 
 
 def _rows(heading: _Line, rows: list[_Line]) -> Iterator[Entry]:
-    def cells(line: _Line) -> list[str]:
-        return [cell.strip() for cell in _CELL_BORDER.split(line.text.removeprefix("|").removesuffix("|"))]
-
-    columns = cells(heading)
     for row in rows:
-        if text := " · ".join(filter(None, cells(row))):
-            yield Entry(row.number, text, cells=dict(zip(columns, cells(row), strict=False)), is_listed=True)
+        cells = tables.cells(heading.text, row.text)
+        if text := " · ".join(cell for _, cell in cells if cell):
+            yield Entry(row.number, text, cells=dict(cells), is_listed=True)

@@ -139,3 +139,28 @@ def test_dates_versions_code_and_small_counts_are_no_leads():
     )
     leads = manifest.unlisted(result, manifest.parse(FORMS["headings"]))
     assert [lead.partition(":")[0] for lead in leads] == ["8% (L5", "340万 (L5"]
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        "All figures are measured:\n- 1,250\n- 400",
+        "以下均为实测。\n- 1,250",
+        "### Revenue\n- Value: 1,250\n- Source: a.csv:2-4\n- Status: measured",
+        "**营收 1,250**\n- 来源：a.csv:2-4\n- 类型：实测",
+        "- None (a qualitative review)",
+        "- No figures are given.",
+    ],
+)
+def test_a_mark_may_stand_above_or_below_its_figure(figures):
+    assert manifest.parse(f"## Figures\n{figures}").unmarked == []
+
+
+def test_a_table_s_columns_tell_its_file_and_lines():
+    [(_, cited)] = manifest.parse("## Files read\n| # | File | Lines |\n|-|-|-|\n| 1 | main.rs | 2-40 |").cited
+    assert (cited.spellings[0], cited.last_line) == ("main.rs", 40)
+
+
+def test_a_port_a_version_or_a_figure_after_a_colon_is_no_line():
+    cited = manifest.cited_lines("db.prod:5432 runs Node.js:18. `sales.csv`：1250 条，见 main.go:7 和 a.csv 第 2、9 行")
+    assert [(one.spellings[0], one.last_line) for _, one in cited] == [("main.go", 7), ("a.csv", 9)]

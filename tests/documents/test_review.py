@@ -99,6 +99,19 @@ def test_every_layout_reads_the_same(form, save):
         ("Accept, but I could not verify the export.", "accept"),
         ("审查通过。没有理由驳回。", "accept"),
         ("not accept", "reject"),
+        ("accept\nWhen I recomputed the totals they matched.", "accept"),
+        ("Accepted as is. Not a single figure differs.", "accept"),
+        ("通过\n上一轮因总数有误被驳回，现已修正，无需修改。", "accept"),
+        ("reject\nFigure 1: pass. Figure 2: fail.", "reject"),
+        ("需要负责人确认", "owner"),
+        ("Accept, with required changes: the total.", None),
+        ("Accept, except for the total.", None),
+        ("Accept (provisional)", None),
+        ("accept\nThe total must be corrected before this is published.", None),
+        ("accept\nPlease fix the total and resubmit.", None),
+        ("accept\nI recommend rejecting it.", None),
+        ("通过（需修改）", None),
+        ("通过，修改后可发布", None),
         ("accept? no", None),
         ("Accept: no", None),
         ("Accept ❌", None),
@@ -136,6 +149,9 @@ def test_an_acceptance_must_have_rechecked_something_and_a_rejection_name_a_defe
         "- Wrong date. Tried to disprove:",
         "- Wrong date. Tried to disprove: N/A",
         "| Defect | Disproof |\n|-|-|\n| Wrong date | |",
+        "| Defect | Disproof | Severity |\n|-|-|-|\n| Wrong date | N/A | high |",
+        "- Wrong date. I did not try to disprove it.",
+        "- Wrong date。反证尝试：未尝试",
         "### Wrong total\nTried to disprove: recounted.\n### Wrong date\nIt says June.",
     ],
 )
@@ -167,3 +183,49 @@ def test_an_item_that_begins_like_none_is_kept():
         "None of the costs",
         "无法访问数据库",
     ]
+
+
+@pytest.mark.parametrize(
+    ("rechecked", "gaps"),
+    [
+        ("I could not access the files.", ["rechecked"]),
+        ("None (the sandbox denied it)", ["rechecked"]),
+        ("未进行独立复核。", ["rechecked"]),
+        ("未发现问题，重算的总数一致。", []),
+        ("- I could not open the export\n- Summed the rows", []),
+    ],
+)
+def test_a_reviewer_that_could_check_nothing_cannot_accept(rechecked, gaps):
+    assert review.parse(f"## Verdict\naccept\n## Rechecked\n{rechecked}\n## Not verified\nNone").gaps == gaps
+
+
+@pytest.mark.parametrize(
+    "none",
+    ["None (the last one is mended).", "None remaining.\n\nThe total is mended.", "无，已修正。", "未发现明显问题"],
+)
+def test_a_remark_beside_none_is_no_defect(none):
+    assert review.parse(f"## Defects\n{none}").defects == []
+
+
+@pytest.mark.parametrize(
+    "defect",
+    [
+        "- No figures are given for June. Tried to disprove: no other file has them.",
+        "- No issues with the sums, but June is missing. Tried to disprove: looked.",
+        "No defects in the sums.\n\nJune is missing. Tried to disprove: looked.",
+        "**Defect 1: June**\n- What: missing\n- Expected: a row\n- Tried to disprove: looked",
+    ],
+)
+def test_a_defect_is_neither_lost_nor_split(defect):
+    parsed = review.parse(f"## Defects\n{defect}")
+    assert (["June" in one for one in parsed.defects], parsed.untested) == ([True], [])
+
+
+def test_a_subheading_named_like_another_part_stays_where_it_is():
+    parsed = review.parse("## Defects\nNone\n## Not verified\n### Issues\n- The tracker")
+    assert (parsed.defects, parsed.not_verified) == ([], ["Issues The tracker"])
+
+
+def test_the_delivery_line_outranks_a_hash_in_the_title():
+    text = "# Review of the delivery (sha256 0123456789abcdef)\n**Delivery:** `fedcba9876543210`"
+    assert review.parse(text).delivery == "fedcba9876543210"

@@ -74,3 +74,14 @@ def test_a_delivery_that_is_a_link_or_too_long_is_not_read(desk):
     desk.queue.result("q3").unlink()
     desk.queue.result("q3").symlink_to(desk.path / "data/sales.csv")
     assert checks.inspect(desk.queue, "q3").faults == ["q3.md is a link. Write the file itself."]
+
+
+@pytest.mark.parametrize("form", ["`{}` sha256: ", "{}（哈希值：", "{} hash: "])
+@pytest.mark.parametrize(
+    "name",
+    ["data/Q3 sales (final).csv", "数据/销售（三季度）.csv", "app/[id]/page.tsx", "data/year=2026/a.csv", "a/it's.md"],
+)
+def test_a_name_with_punctuation_is_found_and_its_hash_checked(desk, name, form):
+    desk.write(name, samples.SALES)
+    assert faults(desk, file=form.format(name) + samples.SALES_HASH[:16]) == ""
+    assert "does not match" in faults(desk, file=form.format(name) + "12ab" * 4)
