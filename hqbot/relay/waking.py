@@ -128,16 +128,23 @@ def _queue(home: Home, session_id: str, means: dict[str, Any]) -> None:
     """Codex takes the message for the user's own, so it holds nobody's words. The turn's first hook brings those."""
     env = means["env"]
     path = os.pathsep.join(filter(None, [env.get("PATH"), os.environ.get("PATH")]))
-    try:
-        subprocess.run(
-            ["codex", "queue", "--thread", session_id, "--message", t("relay.nudge")],
+
+    def run(*options: str) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            ["codex", "queue", *options, "--thread", session_id, "--message", t("relay.nudge")],
             cwd=home.path,
             env=env | {"PATH": path},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_QUEUE_SECONDS,
-            check=True,
         )
+
+    try:
+        done = run()
+        # On a loaded machine Codex can miss its own background server at first, and then wants it named.
+        if done.returncode and b"use --remote" in done.stderr:
+            done = run("--remote", "unix://")
+        done.check_returncode()
     except (OSError, ValueError, subprocess.SubprocessError) as error:
         cause = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip()[-300:] or error
         folder_id = sessions.by_id(home.db, session_id)[0].folder_id

@@ -116,6 +116,19 @@ def test_codex_is_queued_once_with_nobodys_words_and_told_only_by_its_next_hook(
     assert "Agent told" in relay.card().text
 
 
+def test_codex_is_given_its_background_servers_name_when_it_asks_for_that(relay):
+    refusal = "cannot queue through an embedded app server while a local app-server daemon is running; use --remote"
+    script = f'[ "$2" = --remote ] || {{ echo "{refusal}" >&2; exit 1; }}; echo "$*" >>"$0.calls"'
+    agent = idle_after_asking(relay, "codex", PATH=stand_in(relay.root, "codex", script))
+    relay.press("ok")
+    relay.wait(5)
+
+    calls = relay.root / "bin" / "codex.calls"
+    [call] = until(lambda: calls.exists() and calls.read_text().splitlines())
+    assert call.startswith(f"queue --remote unix:// --thread {agent.session}")
+    assert "will be woken" in relay.card().text
+
+
 def test_the_card_stops_promising_a_wake_that_failed(relay):
     idle_after_asking(relay, "codex", PATH=stand_in(relay.root, "codex", "echo no such thread >&2; exit 1"))
     relay.press("ok")
