@@ -112,6 +112,28 @@ def test_a_tap_wakes_the_idle_agent(world, client, shared_server):
     assert len(run.requests) == 3
 
 
+@both
+def test_an_interrupted_tool_loses_no_instruction_and_no_wake_is_promised(world, client):
+    project = world.project(init=("--level", "gate"))
+    world.start()
+    instructed, begun = world.root / "instructed", project.path / ".hq/begun"
+    wait = {"yield_time_ms": 300_000} if client == "codex" else {}
+    steps = [{"shell": f"mkdir -p {begun}; sleep 300", "after": instructed, "input": wait}]
+
+    with interactive(world, project, client, steps, args=MAY_WRITE[client]) as run:
+        world.hqbot("say", "demo", "sent before the tool")
+        instructed.touch()
+        run.wait_until(begun.exists)
+        run.press("Escape")
+        run.wait_for_screen("(?i)interrupted")
+        if client == "codex":  # Claude reports no interrupt
+            until(lambda: "idle" in world.hqbot("status").stdout, PATIENCE)
+        assert "woken" not in world.hqbot("say", "demo", "sent after it").stdout
+        run.say("carry on")
+
+    assert [run.requests[-1]["text"].count(text) for text in ("sent before the tool", "sent after it")] == [1, 1]
+
+
 def test_ask_user_question_is_answered_from_buttons_and_a_killed_bot_leaves_it_to_the_dialog(world):
     project = away(world)
     both_kinds = [options("Which database?", "Postgres", "SQLite"), options("Extras?", "A1", "B2", "C3", several=True)]

@@ -95,6 +95,9 @@ class Session(Run):
     def type(self, text):
         self._tmux("send-keys", "-l", "--", text)
 
+    def press(self, key):
+        self._tmux("send-keys", key)
+
     def press_until(self, key, condition):
         """A dialog that has only just opened ignores keys, and an Enter soon after text is taken for a paste."""
         due = time.monotonic() + _KEY_SECONDS
