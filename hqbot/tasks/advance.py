@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hqbot.documents.task import Draft
 from hqbot.locales import t
 from hqbot.tasks import asking, evidence, line, record, stages, task_file, tickets
-from hqbot.tasks.guards import GUARDS, goal_locker
+from hqbot.tasks.guards import GUARDS, goal_locker, peer_review
 from hqbot.tasks.stages import Move, Stage
 from hqbot.tasks.work import Work, named
 
@@ -51,6 +51,8 @@ def _fall_back(work: Work, earlier: Draft) -> None:
     )
     if task.stage in stages.VERIFIED and (is_retold or work.snapshot != task.snapshot):
         line.move(work.folder, task, Move.REOPEN, t("task_cards.edited_since"))
+    elif peer_review.is_withdrawn(work):
+        line.move(work.folder, task, Move.RECALL, t("task_guards.peer_review_withdrawn"))
     # A file about some other task must not cost a finished one its review.
     plan = told if task.stage in stages.VERIFIED or not work.text else work.draft
     if task.terms and task_file.terms(plan) != task.terms:

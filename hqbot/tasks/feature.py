@@ -15,7 +15,7 @@ def _scan(folder: Folder) -> bool:
         return False
     if policy.level != "tasks":
         line.move(folder, task, Move.END, t("task_cards.level_lowered"))
-    elif "peer_review" in task.lacks and peer_review.has_news(Work(folder, task, task.text)):
+    elif peer_review.has_news(Work(folder, task, task.text)):
         owner.catch_up(folder)
     return False
 

@@ -24,6 +24,7 @@ class Move(StrEnum):
     FORWARD = auto()
     REOPEN = auto()  # the code is no longer what was verified
     REPLAN = auto()  # the plan is no longer what was approved
+    RECALL = auto()  # the hand-off review on its card no longer stands
     REJECT = auto()
     PAUSE = auto()
     FAIL = auto()
@@ -59,6 +60,7 @@ _ROWS: list[tuple[tuple[Stage, ...], Move, Stage | None, str]] = [
     ((Stage.HUMAN_REVIEW,), Move.FORWARD, Stage.RELEASED, "approval release"),
     ((Stage.RELEASED,), Move.FORWARD, Stage.ARCHIVED, "retrospective"),
     (VERIFIED, Move.REOPEN, Stage.EXECUTING, ""),
+    ((Stage.HUMAN_REVIEW,), Move.RECALL, Stage.SELF_VERIFIED, ""),
     (LINE[2:6], Move.REPLAN, Stage.INTENT_LOCKED, ""),
     ((*_UNDER_WAY, Stage.PAUSED), Move.REJECT, Stage.REJECTED, ""),
     (_UNDER_WAY, Move.PAUSE, Stage.PAUSED, ""),

@@ -118,11 +118,12 @@ def test_a_required_hand_off_review_of_the_final_code_comes_before_the_owner_s(o
         for feature in (HANDOFF, FEATURE):
             feature.scan(shop.project.folder)
 
-    def deliver(note):
+    def deliver(note, is_taken_up=True):
         shop.agent.write("_handoff/out/q3.md", handoff_samples.result() + note)
         shop.agent.write("_handoff/out/q3.manifest.md", handoff_samples.manifest())
         assert not by_files.submit(handoffs, "q3").faults
-        scan()
+        if is_taken_up:
+            scan()
 
     def accept():
         reviewer.prompt()
@@ -140,10 +141,23 @@ def test_a_required_hand_off_review_of_the_final_code_comes_before_the_owner_s(o
     shop.agent.write("app.py", CODE + "# not reviewed\n")
     assert "accepted hand-off review" in shop.stop()
 
-    deliver("With a comment.")
+    deliver("With a comment.", is_taken_up=False)
     assert (shop.stop(), shop.stage) == ("", "SELF_VERIFIED")
+    scan()
     accept()
     assert "The currency." in shop.card().text
+
+    shop.project.write("_handoff/out/q3.md", "Changed after its acceptance.")
+    scan()
+    assert (shop.asks(), shop.stage) == ([], "SELF_VERIFIED")
+    shop.agent.prompt()
+    deliver("Once more.")
+    assert shop.stop() == ""
+    accept()
+    handoffs.result("q3").unlink()
+    handoffs.manifest("q3").unlink()
+    scan()
+    assert shop.path()[-4:] == ["SELF_VERIFIED", "HUMAN_REVIEW"] * 2
 
 
 def test_a_claim_that_tests_passed_needs_a_run_on_this_very_code(open_shop):
