@@ -32,8 +32,8 @@ def judge(scene: Scene, voice: Voice, work: Work) -> None:
     has_waited = scene.session.notes.pop("task_waits", None) == task.id
     if not (own_paths and (has_come_back or has_waited or _has_worked(scene))):
         return
-    if _waits_for_owner(work):
-        if task.stage is Stage.EXECUTING:  # what it lacks is said once the answer has come
+    if _waits_for_owner(work) or peer_review.is_awaited(work):
+        if task.lacks:  # what it lacks is said once the answer has come
             scene.session.notes["task_waits"] = task.id
         return
     is_watched = rule.mode(scene.policy, progress_heartbeat.NAME, "tasks") == "enforce"
@@ -41,7 +41,7 @@ def judge(scene: Scene, voice: Voice, work: Work) -> None:
         task.snapshot = work.snapshot
         line.move(folder, task, Move.FAIL, cause)
         gave_up.give_way(scene)
-    elif not peer_review.is_awaited(work):
+    else:
         voice.block_on(_unsaid(scene, work), t("tasks.unfinished", stage=task.stage))
 
 

@@ -151,6 +151,13 @@ def test_a_required_hand_off_review_of_the_final_code_comes_before_the_owner_s(o
     scan()
     assert (shop.asks(), shop.stage) == ([], "SELF_VERIFIED")
     shop.agent.prompt()
+    deliver("Wrong.")
+    assert shop.stop() == ""
+    shop.project.write("_handoff/review/q3.md", handoff_samples.review("reject", delivery=handoffs.digest("q3")))
+    by_files.submit_review(handoffs, "q3")
+    scan()
+    shop.agent.prompt()
+    assert "accepted hand-off review" in shop.agent.stop()
     deliver("Once more.")
     assert shop.stop() == ""
     accept()
