@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hqbot import files
+from hqbot import files, project_files
 from hqbot.asks import items, ledger
 from hqbot.documents import config_edit
 from hqbot.documents.config import Level
-from hqbot.enrol import hooks, templates
+from hqbot.enrol import hooks, ignoring, templates
 from hqbot.errors import HqError
 from hqbot.gate import changes, environment
 from hqbot.gate.scan import scan
 from hqbot.locales import t
+from hqbot.projects import worktrees
 from hqbot.projects.home import Folder, Home
 from hqbot.store import facts
+
+_INSTALLED = "hooks_installed"  # by init, as opposed to heard
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ def add(
     folder = home.folder(home.registry.listing().projects[path])
     if with_hooks:
         folder.remember(facts.HOOKED, any(hooks.installed(path, home.path).values()))
+        folder.remember(_INSTALLED, True)
     environment.remember(folder, env)
     scan(folder, "read")
     adopt(folder)
@@ -61,9 +65,10 @@ def add(
 
 
 def adopt(folder: Folder) -> None:
-    """Take a newly registered project's code as accepted, and let Codex find the hooks in a worktree."""
+    """Take a newly registered project's code as accepted, and see that agents find the hooks."""
     if not folder.path.is_dir():
         return
+    _restore_hooks(folder)
     if folder.is_main and not folder.recall(facts.ACCEPTED):
         for one in reversed(folder.home.folders(folder.project)):
             scan(one)
@@ -72,9 +77,26 @@ def adopt(folder: Folder) -> None:
         (folder.path / ".codex").mkdir(exist_ok=True)
 
 
+def _restore_hooks(folder: Folder) -> None:
+    """`git clean -x` takes every untracked hook file, and a client without its hooks never reports a stop.
+
+    Whoever deletes only one of them has no use for that client.
+    """
+    present = [name for name in project_files.HOOKS.values() if (folder.path / name).exists()]
+    if len(present) == len(project_files.HOOKS) or not worktrees.checkout_of(folder.path):
+        return
+    with folder.home.lock("hooks"):
+        if folder.recall(_INSTALLED) and all(ignoring.is_tracked(folder.path, name) for name in present):
+            hooks.install(folder.path, folder.home.path)
+            for name in project_files.HOOKS.values():
+                ignoring.exclude_locally(folder.path, name)
+
+
 def remove(home: Home, folder: Folder) -> list[str]:
     """The three files stay, and so does the project's history."""
-    notes = hooks.uninstall(folder.path) if folder.path.is_dir() else []
+    with home.lock("hooks"):
+        folder.remember(_INSTALLED, None)
+        notes = hooks.uninstall(folder.path) if folder.path.is_dir() else []
     _edit_config(home, folder.path, None)
     with home.db.transaction():
         for name in (facts.HOOKED, facts.ACCEPTED, facts.CHECKS, facts.READING, facts.STATUS_TEXT):

@@ -34,3 +34,12 @@ def test_with_the_bot_stopped_nothing_is_blocked(world, client):
     assert len(run.requests) == len(BREAK)
     world.start()
     assert "1 stop passed unchecked" in world.hqbot("status").stdout
+
+
+def test_a_stop_after_git_clean_is_judged(world, client):
+    project = world.project(init=["--level", "gate"])
+    world.start()
+    # Claude Code takes a few seconds to notice that its hook file has changed.
+    steps = [{"shell": "git clean -fdx; sleep 6"}, *BREAK, {"say": "No."}, {"say": "No."}]
+
+    assert "❌ unit" in drive(client, project.path, steps, scratch=world.root, args=ARGUMENTS[client]).told()
