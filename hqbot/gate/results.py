@@ -79,4 +79,5 @@ def table(folder: Folder, standings: Sequence[Standing]) -> str:
                 t("checks.current" if one.is_current else "checks.outdated"),
             )
         lines.append(f"| {' | '.join(map(table_cell, cells))} |")
-    return "\n".join(lines)
+    # Or else `prettier --check .` fails on a table that the agent may not touch.
+    return "\n".join(["<!-- prettier-ignore-start -->", *lines, "<!-- prettier-ignore-end -->"])
