@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from hqbot import project_files
 from hqbot.asks import reading, status_file
 from hqbot.documents import status
 from hqbot.gate import droppings
@@ -38,8 +39,8 @@ def baseline_at(folder: Folder, moment: float) -> tuple[Baseline, dict[str, str]
     """For a turn that reaches this folder after it began: a baseline, and the differences from it that are older."""
     baseline, now = replace(accepted(folder), at=moment), baseline_now(folder)
     found = _since(folder, baseline, now.snapshot)
-    older = {change.path: change.new for change in found if _written_at(folder, change.path) < moment}
-    if _written_at(folder, status_file.NAME) < moment:
+    older = {change.path: change.new for change in found if written_at(folder, change.path) < moment}
+    if written_at(folder, status_file.NAME) < moment:
         baseline.status = now.status
     return (replace(baseline, snapshot=now.snapshot), {}) if len(older) == len(found) else (baseline, older)
 
@@ -54,7 +55,7 @@ def of_session(folder: Folder, session: Session, now: str) -> list[Change]:
     edited, is_dropping = set(session.edited), droppings.recogniser(folder)
 
     def is_anothers(change: Change) -> bool:
-        moment = _written_at(folder, change.path)
+        moment = written_at(folder, change.path)
         signs = change.path in named_by_others, any(other.could_write_at(moment) for other in others)
         return all(signs) if session.could_write_at(moment) or not change.new else any(signs)
 
@@ -63,16 +64,29 @@ def of_session(folder: Folder, session: Session, now: str) -> list[Change]:
             return True
         return bool(others) and is_anothers(change)
 
-    return [change for change in found if change.path in edited or not is_excused(change)]
+    inner = {
+        str(one.path.relative_to(folder.path) / name)
+        for one in folder.home.folders_inside(folder)
+        for name in project_files.DOCUMENTS
+    }
+    code = (change for change in found if change.path not in inner)
+    return [change for change in code if change.path in edited or not is_excused(change)]
+
+
+def last_remedy_at(folder: Folder, session: Session) -> float:
+    """When the session may last have mended a failure outside the code: by a command, or in an ignored file."""
+    edits = (written_at(folder, path) for path in session.edited if path != status_file.NAME)
+    return max([session.shell_at, *edits])
 
 
 def excuse_later_edits(folder: Folder, session: Session) -> None:
     """A turn ended unjudged. What was written after its last tool finished is someone else's work."""
     assert session.baseline
-    for change in _since(folder, session.baseline, folder.snapshots.take()):
-        # A directory's time also moves when STATUS.md is saved, so a deletion cannot be dated.
-        if change.new and _written_at(folder, change.path) > session.seen_at:
-            session.excused[change.path] = change.new
+    found = _since(folder, session.baseline, folder.snapshots.take())
+    later = {change.path: change.new for change in found if written_at(folder, change.path) > session.seen_at}
+    # A directory's time also moves when STATUS.md is saved, so a deletion's date counts only beside other work.
+    if any(later.values()) or session.shell_at < session.baseline.at:
+        session.excused |= later
 
 
 def hand_judged_work_on(folder: Folder, session: Session, judged: list[Change]) -> None:
@@ -92,7 +106,7 @@ def _others(folder: Folder, session: Session) -> list[Session]:
     return [other for other in recent if other.id != session.id and other.folder_id == folder.id]
 
 
-def _written_at(folder: Folder, path: str) -> float:
+def written_at(folder: Folder, path: str) -> float:
     """A deleted file is dated by the directory that it left."""
     for place in (Path(path), *Path(path).parents):
         with suppress(OSError):

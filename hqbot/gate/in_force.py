@@ -13,7 +13,7 @@ from hqbot.documents import acceptance
 from hqbot.documents.acceptance import Check
 from hqbot.documents.message import Block, Message
 from hqbot.errors import HqError
-from hqbot.gate import objections, rule
+from hqbot.gate import changes, objections, rule
 from hqbot.gate.shell import Denial
 from hqbot.locales import t
 from hqbot.projects import sessions
@@ -32,6 +32,7 @@ class InForce:
     problems: list[str] = field(default_factory=list)
     disputed: list[str] = field(default_factory=list)  # ids whose change awaits the owner, or was refused
     asked: str = ""  # the dispute that the owner was last asked about
+    drafts: dict[str, str] = field(default_factory=dict)  # id of a check that an agent added → its `_stretch`
     stamp: str | None = None
 
 
@@ -93,25 +94,41 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
     old, before, new = (_by_id(checks) for checks in (known.checks, known.written, parsed.checks))
     added = [check for check in parsed.checks if check.id not in old]
     mistyped = {problem.id for problem in parsed.problems}
+    stretch = _stretch(folder, session) if author == "agent" else ""
+    drafts = {check_id for check_id, added_in in known.drafts.items() if added_in == stretch}
     checks, disputed, notices = [], [], []
     for check_id in new | old:
         was, now = old.get(check_id), new.get(check_id)
         is_owners = author == "owner" and _terms(now) != _terms(before.get(check_id))
+        standard = None if check_id in drafts else was
         is_renamed = not now and any(_is_no_weaker(was, one) and not _objection(folder, one) for one in added)
         if was and not now and check_id in mistyped:
             checks.append(was)
         elif now and _terms(now) == _terms(in_main.get(check_id)):  # a merge brings what was accepted there
             checks.append(now)
-        elif is_owners or is_renamed or (_is_no_weaker(was, now) and (was or not _objection(folder, now))):
+        elif is_owners or is_renamed or (_is_no_weaker(standard, now) and (standard or not _objection(folder, now))):
             checks += [now] if now else []
             notices += _describe(was, now)
         else:
             checks += [was] if was else []
             disputed.append(check_id)
     known.checks, known.written, known.disputed = checks, list(parsed.checks), disputed
+    if stretch:
+        # A check that only has a new name is no draft.
+        commands = {check.command for check in old.values() if check.id not in drafts}
+        drafts |= {check.id for check in added if check.command not in commands}
+        known.drafts = {check.id: stretch for check in checks if check.id in drafts}
     if notices and known.stamp is not None:
         _notify(folder, notices)
     _ask(folder, known, author, session)
+
+
+def _stretch(folder: Folder, session_id: str) -> str:
+    """Names a session's work up to its next stop. Until then it may correct or take back a check that it added."""
+    one = next(one for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id)
+    if not one.could_write_at(changes.written_at(folder, NAME)):  # this may be the owner's check
+        return ""
+    return f"{one.id} {one.turn} {one.began_at} {one.rejections} {one.baseline and one.baseline.at}"
 
 
 def _notify(folder: Folder, lines: list[str]) -> None:

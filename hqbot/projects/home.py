@@ -104,6 +104,12 @@ class Home:
             for path in (one.path, *(path for path in worktrees.linked(one.path) if path not in registered))
         ]
 
+    def folders_inside(self, folder: Folder) -> list[Folder]:
+        """Projects of their own below this folder, as in a monorepo."""
+        top, registered = f"{folder.project.path}/", self.registry.listing().projects
+        inner = (folder.path / str(path).removeprefix(top) for path in registered if str(path).startswith(top))
+        return [found for path in inner if (found := self.folder_at(path)) and found.path == path]
+
     def folder_by_id(self, folder_id: int) -> Folder | None:
         """None once its project is no longer registered."""
         row = self.db.row(

@@ -184,3 +184,34 @@ def test_a_check_that_is_only_renamed_asks_nothing(gate, renamed, asks):
     project.in_turn().write("ACCEPTANCE.md", acceptance_text(renamed))
     assert len(gate.open_asks("checks")) == asks
     assert [one.check.id for one in project.standings()] == ["tests", "unit"][: 1 + asks]
+
+
+KEPT, MISTYPED = "quick unit grep -q good app.py", "quick built test -e ap.py"
+
+
+@pytest.mark.parametrize("then", [["quick built test -e app.py"], ["full built test -e ap.py"], []])
+def test_until_its_next_stop_an_agent_may_correct_a_check_that_it_added(gate, then):
+    agent = gate.project().in_turn()
+    agent.write("app.py", "good = 2\n")
+    agent.report("Done.")
+    agent.write("ACCEPTANCE.md", acceptance_text(KEPT, MISTYPED))
+    agent.write("ACCEPTANCE.md", acceptance_text(KEPT, *then))
+    assert agent.stop() == ""
+    assert not gate.open_asks("checks")
+
+
+@pytest.mark.parametrize("since", ["a rejection", "another turn", "the owner added it", "it had another name"])
+def test_any_other_new_check_is_as_firm_as_an_old_one(gate, since):
+    project = gate.project(checks=[MISTYPED.replace("built", "made")] if since == "it had another name" else [])
+    agent = project.in_turn()
+    agent.write("app.py", "good = 2\n")
+    if since == "the owner added it":
+        project.write("ACCEPTANCE.md", acceptance_text(MISTYPED))
+    else:
+        agent.write("ACCEPTANCE.md", acceptance_text(MISTYPED))
+    if since == "a rejection":
+        agent.stop()
+    elif since == "another turn":
+        agent.prompt()
+    agent.write("ACCEPTANCE.md", acceptance_text("quick built true"))
+    assert "❌ built" in agent.stop()
