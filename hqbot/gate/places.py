@@ -27,6 +27,8 @@ def _candidates(home: Home, event: Event, known: Sequence[Session]) -> Iterator[
                 yield home.folder_by_id(one.folder_id)
     if here and event.moment is Moment.STOP:
         yield from _worktrees_made_this_turn(here, known)
+        if any(one.folder_id == here.id and one.worked and one.shell_at > one.began_at > 0 for one in known):
+            yield from home.folders_inside(here)  # a command names no file
 
 
 def _current(home: Home, event: Event, known: Sequence[Session]) -> Folder | None:

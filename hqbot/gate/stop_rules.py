@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hqbot import files
 from hqbot.asks import items, reading
 from hqbot.documents.message import Block
-from hqbot.gate import gave_up, in_force, runner, verify
+from hqbot.gate import changes, gave_up, in_force, runner, verify
 from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule, Scene
 from hqbot.locales import t
@@ -31,7 +31,7 @@ def status_is_updated(scene: Scene) -> Iterator[Finding]:
 def checks_are_green(scene: Scene) -> Iterator[Finding]:
     known = in_force.last(scene.folder)
     if scene.changes:
-        env, since = scene.event.env, scene.session.shell_at
+        env, since = scene.event.env, changes.last_remedy_at(scene.folder, scene.session)
         run = verify.run(scene.folder, "quick", env, reuse=True, snapshot=scene.snapshot, failures_since=since)
         scene.snapshot = run.snapshot
         commands = {check.id: check.command for check in known.checks}

@@ -22,6 +22,8 @@ def advance(folder: Folder, event: Event, *, began_elsewhere_at: float = 0) -> S
     starts_turn = event.moment is Moment.PROMPT and not event.is_subagent
     missed_start = event.moment in _IN_TURN and (session.phase != "working" or is_new_turn)
     fresh: tuple[Baseline, dict[str, str]] | None = None
+    if starts_turn or event.moment in (Moment.INTERRUPTED, Moment.SESSION_END):
+        _drop_refused_edit(folder, session)
     if session.worked:
         if starts_turn and not session.in_tool:
             changes.excuse_later_edits(folder, session)
@@ -59,7 +61,7 @@ def has_moved_on(folder: Folder, session: Session) -> bool:
 def note_denied_tool(folder: Folder, session: Session) -> None:
     """No hook will say that it has ended."""
     _leave_tool(session)
-    sessions.change(folder.db, session, in_tool=False, spans=session.spans)
+    sessions.change(folder.db, session, in_tool=False, spans=session.spans, unconfirmed=None)
 
 
 def close(folder: Folder, session: Session, snapshot: str) -> None:
@@ -110,14 +112,25 @@ def _note(folder: Folder, session: Session, event: Event) -> None:
     session.headless = event.is_headless
 
 
+def _drop_refused_edit(folder: Folder, session: Session) -> None:
+    """An edit takes no time, so one that the turn did not see end was refused in the client's dialog."""
+    if session.unconfirmed is None:
+        return
+    session.in_tool, session.edited = False, [path for path in session.edited if path not in session.unconfirmed]
+    session.close_span(session.seen_at)
+    sessions.change(folder.db, session, in_tool=False, edited=session.edited, spans=session.spans, unconfirmed=None)
+
+
 def _leave_tool(session: Session) -> None:
-    session.in_tool = False
+    session.in_tool, session.unconfirmed = False, None
     session.close_span()
 
 
 def _note_tool(folder: Folder, session: Session, tool: Tool, moment: Moment) -> None:
     sessions.note_tools_heard(folder, session.client)
     session.in_tool = moment is not Moment.AFTER_TOOL
+    if moment is not Moment.PERMISSION:
+        session.unconfirmed = [] if tool.paths and session.in_tool else None
     if tool.only_reads:
         return
     session.worked = True
@@ -131,3 +144,5 @@ def _note_tool(folder: Folder, session: Session, tool: Tool, moment: Moment) -> 
     for path in map(Path.resolve, tool.paths):
         if path.is_relative_to(folder.path) and (name := str(path.relative_to(folder.path))) not in session.edited:
             session.edited = [*session.edited[-_MOST_EDITED_PATHS:], name]
+            if session.unconfirmed is not None:
+                session.unconfirmed.append(name)

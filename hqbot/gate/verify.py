@@ -50,15 +50,19 @@ def run(
     """One run at a time in a folder: with `reuse`, all who waited for it take its results.
 
     `snapshot`, if the caller has just taken one, spares a look at the folder.
-    A failure from before `failures_since` is not reused, since its cause may have been outside the code.
+    A failure from before `failures_since` is not reused, since its cause may have been outside the code. Nor is one
+    that names STATUS.md, as a linter's may.
     """
     known = in_force.sync(folder).checks
     checks = of_tier(known, tier)
 
+    def holds(result: Result) -> bool:
+        return result.state != "failed" or (result.at > failures_since and status_file.NAME not in result.tail)
+
     def reusable(snapshot: str) -> dict[str, Result]:
         standings = results.standing(folder, checks, snapshot) if reuse else []
         current = (one.result for one in standings if one.result and one.is_current)
-        return {one.id: one for one in current if one.state != "failed" or one.at > failures_since}
+        return {one.id: one for one in current if holds(one)}
 
     # What is known already does not wait for a long run of other checks.
     snapshot = (snapshot or folder.snapshots.take()) if reuse else ""

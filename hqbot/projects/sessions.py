@@ -50,6 +50,7 @@ class Session:
     spans: list[list[float]] = field(default_factory=list)  # from when to when its tools could write
     shell_at: float = 0  # when it last began a shell command
     edited: list[str] = field(default_factory=list)  # paths that its edit tools named
+    unconfirmed: list[str] | None = None  # while an edit tool has not ended: what it added to `edited`
     excused: dict[str, str] = field(default_factory=dict)  # path → content that others left between its turns
     rejections: int = 0
     notes: dict[str, Any] = field(default_factory=dict)  # rules' own memory, by rule name
@@ -76,9 +77,9 @@ class Session:
         if len(self.spans) > _MOST_SPANS:
             self.spans[:2] = [[self.spans[0][0], self.spans[1][1]]]
 
-    def close_span(self) -> None:
+    def close_span(self, end: float = 0) -> None:
         if self.spans:
-            self.spans[-1][1] = min(self.spans[-1][1], time.time())
+            self.spans[-1][1] = min(self.spans[-1][1], end or time.time())
 
 
 def save(db: Database, session: Session) -> None:

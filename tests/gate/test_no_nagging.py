@@ -1,11 +1,12 @@
 """Right work, and other people's work, is never sent back."""
 
 import threading
+import time
 
 import pytest
 
 from hqbot import limits
-from hqbot.desk import pausing
+from hqbot.desk import pausing, verifying
 from hqbot.gate.event import Moment
 from hqbot.gate.rule import Finding, Rule
 from tests.rigs.gate import COUNTED
@@ -260,3 +261,67 @@ def test_a_warning_at_a_stop_that_passes_reaches_the_next_turn_once(gate, sessio
 
     assert "That test looks odd." in agent.prompt()
     assert "looks odd" not in agent.prompt()
+
+
+def test_a_failure_mended_in_an_ignored_file_or_in_the_status_passes(gate):
+    checks = ["quick unit test -e .env", "quick spelling ! grep -H teh STATUS.md"]
+    agent = gate.project(checks=checks, files={".gitignore": ".env\n"}).in_turn()
+    agent.write("app.py", "good = 2\n")
+    agent.report("Did teh work.")
+    assert RED in agent.stop()
+    agent.write(".env", "PORT=1\n")
+    assert RED not in (reason := agent.stop()) and "❌ spelling" in reason
+    agent.report("Did the work.")
+    assert agent.stop() == ""
+    assert not gate.open_asks("gave-up")
+
+
+@pytest.mark.parametrize("ending", [None, "notification_idle_prompt", "session_end"])
+@pytest.mark.parametrize("edited_before", [False, True])
+def test_an_edit_that_the_owner_refuses_and_then_makes_alone_is_not_the_agents(gate, ending, edited_before):
+    project = gate.project()
+    agent = project.in_turn()
+    if edited_before:
+        agent.write("app.py", "good = 2\n")
+    for sample in ("pre_tool_use_write", "permission_request_write", "notification_permission_prompt"):
+        given = {"tool_input": {"file_path": str(project.path / "app.py"), "content": ""}} if "write" in sample else {}
+        agent.hook(sample, **given)
+    time.sleep(0.02)
+    project.write("app.py", "good = 3\n")
+    if ending:
+        agent.hook(ending)
+    agent.prompt()
+    assert (STALE in agent.stop()) == edited_before
+
+
+@pytest.mark.parametrize("deleter", ["owner", "agent"])
+def test_a_file_that_a_pull_deletes_after_an_interruption_is_not_the_agents(gate, deleter):
+    project = gate.project(files={"old.py": "1\n"})
+    agent = project.in_turn()
+    agent.shell("rm old.py" if deleter == "agent" else "true")
+    time.sleep(0.02)
+    if deleter == "owner":
+        (project.path / "old.py").unlink()
+        project.write("new.py", "1\n")
+    verifying.run(project.folder, "quick")
+    agent.prompt()
+    assert (STALE in agent.stop()) == (deleter == "agent")
+
+
+def test_a_file_that_is_only_open_in_an_editor_is_no_change(gate):
+    project = gate.project()
+    agent = project.in_turn()
+    agent.shell("true")
+    for name in (".STATUS.md.swp", "app.py~", ".#app.py", "#app.py#"):
+        project.write(name, "1")
+    assert agent.stop() == ""
+
+
+def test_the_status_of_a_project_inside_another_is_not_the_outer_ones_code(gate):
+    agent, inner = gate.project().agent(), gate.project("demo/apps/api", git=False)
+    inner.write("app.py", "bad = 1\n")
+    time.sleep(0.02)
+    agent.prompt()
+    agent.shell("true")
+    verifying.run(inner.folder, "quick")
+    assert agent.stop() == ""

@@ -232,3 +232,29 @@ def test_nothing_is_run_in_an_unregistered_folder(gate):
 
     assert agent.stop() == ""
     assert sorted(path.name for path in agent.cwd.iterdir()) == ["ACCEPTANCE.md", "app.py"]
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [
+        ("Last updated: 2027-01-01", False),
+        ("**Updated:** 2027-01-01 09:30 UTC", False),
+        ("_Last updated on 2027-01-01._", False),
+        ("- 更新时间：2027-01-01", False),
+        ("- Updated 2027-01-01: the parser", True),
+        ("Release on 2027-01-01", True),
+    ],
+)
+def test_a_date_stamp_in_the_text_is_no_status_update(gate, line, counts):
+    agent = gate.project(files={"STATUS.md": f"{status_text()}\n{line}\n"}).in_turn()
+    agent.write("app.py", "good = 2\n")
+    agent.shell("perl -pi -e s/01-01/01-04/ STATUS.md")
+    assert (agent.stop() == "") == counts
+
+
+def test_a_command_that_edits_a_project_inside_this_one_is_judged_there(gate):
+    outer, inner = gate.project(), gate.project("demo/apps/我的 api", git=False)
+    agent = outer.in_turn()
+    agent.shell("echo bad | tee apps/*api/app.py")
+    agent.report("Done.")
+    assert f"In {inner.path}: {RED}" in agent.stop()

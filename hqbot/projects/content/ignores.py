@@ -7,7 +7,7 @@ from pathlib import Path
 from hqbot import files, limits
 from hqbot.projects.content import stamps
 from hqbot.projects.content.git import Git
-from hqbot.projects.content.scope import CACHES
+from hqbot.projects.content.scope import LITTER
 
 
 class Ignores:
@@ -47,8 +47,8 @@ class Ignores:
         stamp = files.stamp(self.git.index)
         if stamp == self._index_stamp:
             return False
-        before, caches = self.tracked_anyway, [b"--exclude=" + name for name in CACHES]
-        found = self.git.records("ls-files", "--cached", "--ignored", "--exclude-standard", *caches) if stamp else []
+        before, litter = self.tracked_anyway, [b"--exclude=" + pattern for pattern in LITTER]
+        found = self.git.records("ls-files", "--cached", "--ignored", "--exclude-standard", *litter) if stamp else []
         self._index_stamp, self.tracked_anyway = stamp, set(found)
         return self.tracked_anyway != before
 

@@ -11,7 +11,7 @@ from hqbot.projects import worktrees
 from hqbot.projects.content import stamps
 from hqbot.projects.content.git import Git
 from hqbot.projects.content.ignores import Ignores
-from hqbot.projects.content.scope import CACHES, Scope
+from hqbot.projects.content.scope import Scope, is_litter
 
 _GIT = frozenset({b".git", b".git/"})
 
@@ -112,7 +112,7 @@ class Listing:
             for name in folder.names - folder.is_code.keys():
                 if name == b".gitignore":
                     self._ignores[top].watch(self._prefix + path + name)
-                if name in _GIT or name.rstrip(b"/") in CACHES:
+                if name in _GIT or is_litter(name.rstrip(b"/")):
                     folder.is_code[name] = False
                 else:
                     questions[top].append((folder, name, path[len(top) :] + name.rstrip(b"/")))

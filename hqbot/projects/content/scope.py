@@ -1,6 +1,8 @@
 """What is never code, whatever git says."""
 
+import fnmatch
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +11,12 @@ from hqbot.project_files import DOCUMENTS, HANDOFF, HOOKS, JOURNAL
 
 _OWN_FILES = frozenset(map(os.fsencode, (*DOCUMENTS, JOURNAL, HANDOFF, *HOOKS.values(), ".claude/worktrees")))
 _DRAFT_PREFIX, _DRAFT_SUFFIX = files.DRAFT_PREFIX.encode(), files.DRAFT_SUFFIX.encode()
-# Ignored unless tracked, because running a check leaves them behind in projects that have no .gitignore.
-CACHES = frozenset(
+# Ignored unless tracked, because a check or an open editor leaves them behind in projects that have no .gitignore.
+LITTER = (
     b"__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv .coverage .ipynb_checkpoints"
-    b" node_modules .eslintcache .nyc_output .parcel-cache .turbo .gradle .DS_Store".split()
-)
+    b" node_modules .eslintcache .nyc_output .parcel-cache .turbo .gradle .DS_Store .*.sw[nop] *~ .#* [#]*#"
+).split()
+is_litter = re.compile("|".join(fnmatch.translate(pattern.decode()) for pattern in LITTER).encode()).match
 
 
 @dataclass(frozen=True)
