@@ -11,6 +11,7 @@ from hqbot.asks.ledger import Ask
 from hqbot.cli import terminal
 from hqbot.cli.terminal import AsJson, Terminal
 from hqbot.desk import answers, board, briefs, cards, health, listed
+from hqbot.desk.attention import age
 from hqbot.desk.features import KINDS
 from hqbot.documents.message import Block, Message
 from hqbot.gate import environment
@@ -51,7 +52,7 @@ def todo(
         term.json([_ask_json(ask) for ask in asks])
         return
     now = time.time()
-    cells = [[f"{KINDS[ask.kind].icon} {ask.label}", board.age(now - ask.created_at), ask.title] for ask in asks]
+    cells = [[f"{KINDS[ask.kind].icon} {ask.label}", age(now - ask.created_at), ask.title] for ask in asks]
     term.say("\n".join(_aligned(term, cells)) or t("board.nothing_waits"))
     for folder in term.home.folders(project):
         if problem := reading.last(folder).problem:

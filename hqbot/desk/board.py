@@ -2,34 +2,26 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 from hqbot.asks import items, ledger, questions
 from hqbot.asks.ledger import Ask
-from hqbot.asks.reading import Reading
-from hqbot.desk.features import FEATURES, KINDS
+from hqbot.desk import attention
+from hqbot.desk.attention import DAY, Note, Weight
+from hqbot.desk.features import KINDS
 from hqbot.documents.acceptance import Check
-from hqbot.documents.message import shortened
 from hqbot.errors import HqError
-from hqbot.gate import gave_up, in_force, results
+from hqbot.gate import in_force, results
 from hqbot.gate.results import Standing, State
 from hqbot.gate.scan import scan
 from hqbot.locales import t
-from hqbot.projects import pauses, sessions
+from hqbot.projects import sessions
 from hqbot.projects.home import Folder, Home
 from hqbot.projects.registry import Project
-from hqbot.store import events, facts
-
-DAY = 86400
-_IDLE_AFTER_SECONDS = DAY
-_IDLE_WITHIN_SECONDS = 7 * DAY
-
-# amiss: the owner should look. asked: a card that waits says the same. remark: worth knowing, and no more.
-Weight = Literal["amiss", "asked", "remark"]
-Note = tuple[Weight, str]
+from hqbot.store import facts
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,7 @@ class Row:
 
     @property
     def is_failing(self) -> bool:
-        return _is_failing(self.checks)
+        return attention.is_failing(self.checks)
 
 
 def todo(home: Home, project: Project | None = None) -> list[Ask]:
@@ -86,19 +78,18 @@ def rows(home: Home, since: float | None = None) -> list[Row]:
     waiting = _by_project(ask for ask in open_asks(home) if ask.kind != items.BLOCKER)
     held = "a.id IN (SELECT ask_id FROM items WHERE missing_since IS NULL)"
     blockers = _by_project(ledger.select(home.db, f"a.kind = ? AND a.state != 'withdrawn' AND {held}", items.BLOCKER))
-    incidents, live = _incidents(home, since), [session for session in sessions.recent(home.db) if session.is_alive]
+    incidents = attention.incidents(home, since)
+    live = [session for session in sessions.recent(home.db) if session.is_alive]
     board = []
     for project_id, (main, *worktrees) in folders.items():
         known, declared = readings[main.id]
         checks = standings(main, declared.checks)
         asks = waiting[project_id]
-        notes: list[Note] = [("amiss", line) for line in _troubles(main, known, declared.problems)]
-        notes += [*_check_notes(known, checks), *_feature_notes(main, asks)]
-        notes += [(_weigh(what, asks, checks), line) for what, line in incidents[project_id].items()]
+        notes = attention.of_project(main, known, declared.problems, checks, asks, incidents[project_id])
         notes += [
             (weight, f"{folder.path.name}: {line}")
             for folder in worktrees
-            for weight, line in _feature_notes(folder, asks)
+            for weight, line in attention.of_features(folder, asks)
         ]
         ids = {folder.id for folder in folders[project_id]}
         agents = [_agent(session, asks) for session in live if session.folder_id in ids]
@@ -128,13 +119,6 @@ def tally(checks: Sequence[Standing]) -> str:
     return " ".join(parts)
 
 
-def age(seconds: float) -> str:
-    for unit, length in (("days", DAY), ("hours", 3600)):
-        if seconds >= length:
-            return t(f"board.{unit}", n=int(seconds // length))
-    return t("board.minutes", n=max(1, int(seconds // 60)))
-
-
 def _by_project(asks: Iterable[Ask]) -> dict[int, list[Ask]]:
     grouped = defaultdict(list)
     for ask in asks:
@@ -149,74 +133,6 @@ def _agent(session: sessions.Session, waiting: list[Ask]) -> str:
     return t(f"board.agent_{state}", client=session.client_name)
 
 
-def _is_failing(checks: Sequence[Standing]) -> bool:
-    return any(one.result and one.result.state == "failed" for one in checks)
-
-
-def _troubles(folder: Folder, known: Reading, problems: list[str]) -> Iterator[str]:
-    now = time.time()
-    if (until := pauses.paused_until(folder.home, folder.project)) is not None:
-        yield (
-            t("board.paused_until", time=f"{folder.home.settings.local(until):%m-%d %H:%M}")
-            if until
-            else t("board.paused")
-        )
-    if known.problem:
-        yield known.problem
-    yield from problems
-    worked_at = folder.recall(facts.WORKED_AT, 0)
-    is_idle = worked_at - known.moved_at > _IDLE_AFTER_SECONDS and now - worked_at < _IDLE_WITHIN_SECONDS
-    if is_idle and known.fingerprint and known.state == "active":
-        yield t("board.idle", worked=age(now - worked_at), status=age(now - known.moved_at))
-
-
-def _check_notes(known: Reading, checks: Sequence[Standing]) -> Iterator[Note]:
-    """No gate runs the full tier, so every edit leaves it behind: that is its usual state, and nothing is amiss."""
-    outdated = [one for one in checks if one.result and not one.is_current]
-    overdue = any(one.check.tier == "quick" or _is_failing([one]) for one in outdated)
-    groups: list[tuple[Weight, str, list[Standing]]] = [
-        ("amiss", "failed", [one for one in checks if _is_failing([one])]),
-        ("amiss", "not_run", [one for one in checks if one.result and one.result.state == "not_run"]),
-        ("amiss" if overdue else "remark", "outdated", outdated),
-        ("remark", "never_run", [one for one in checks if not one.result]),
-    ]
-    for weight, name, group in groups:
-        if group and (name == "failed" or known.state == "active"):
-            yield weight, t(f"board.checks_{name}", ids=", ".join(one.check.id for one in group))
-
-
-def _feature_notes(folder: Folder, waiting: list[Ask]) -> Iterator[Note]:
-    for feature in FEATURES:
-        if feature.attention:
-            yield from (("amiss", line) for line in feature.attention(folder))
-        if feature.progress:
-            has_asked = any(ask.folder_id == folder.id and KINDS[ask.kind] in feature.kinds for ask in waiting)
-            yield from (("asked" if has_asked else "remark", line) for line in feature.progress(folder))
-
-
-def _weigh(incident: str, waiting: list[Ask], checks: Sequence[Standing]) -> Weight:
-    if incident != "gave_up":
-        return "amiss"
-    if any(ask.kind == gave_up.GaveUp.name for ask in waiting):
-        return "asked"
-    return "amiss" if _is_failing(checks) else "remark"
-
-
-def _incidents(home: Home, since: float) -> dict[int, dict[str, str]]:
-    """By project, a line for each sort of incident."""
-    project_of = {row["id"]: row["project_id"] for row in home.db.rows("SELECT id, project_id FROM folders")}
-    details: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for ticket in events.since(home.db, since, "gave-up", "missed", "error"):
-        details[project_of.get(ticket.folder_id, 0), ticket.outcome.replace("-", "_")].append(ticket.detail)
-    dropped = "a.state = 'withdrawn' AND a.kind = ? AND a.closed_at > ?"
-    for ask in ledger.select(home.db, dropped, items.QUESTION, since):
-        details[ask.project_id, "withdrawn"].append(ask.title)
-    lines: dict[int, dict[str, str]] = defaultdict(dict)
-    for (project_id, what), texts in details.items():
-        lines[project_id][what] = t(f"board.{what}", n=len(texts), last=shortened(texts[-1], 120))
-    return lines
-
-
 def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> list[str]:
     """What concerns the bot itself, or all projects at once."""
     listing = home.registry.listing()
@@ -227,4 +143,4 @@ def warnings(home: Home, board: Sequence[Row], since: float | None = None) -> li
     since = since or time.time() - DAY
     if (aside := home.db.recall(facts.SET_ASIDE)) and aside["at"] > since:
         lines.append(t("store.was_set_aside", name=aside["name"]))
-    return [*lines, *_incidents(home, since)[0].values()]
+    return [*lines, *attention.incidents(home, since)[0].values()]

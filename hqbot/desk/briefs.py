@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from hqbot.asks.ledger import Ask
 from hqbot.desk import board, brief_files, cards
+from hqbot.desk.attention import DAY, Weight, age
 from hqbot.desk.features import KINDS
 from hqbot.documents import brief as brief_document
 from hqbot.documents.message import Block, Message, shortened
@@ -66,7 +67,7 @@ def _in_full(ask: Ask, line: str) -> str:
     return " · ".join([line, *parts])
 
 
-def _noted(rows: list[board.Row], weight: board.Weight) -> list[str]:
+def _noted(rows: list[board.Row], weight: Weight) -> list[str]:
     return [f"{row.project.name}: {t('brief.separator').join(texts)}" for row in rows if (texts := row.texts(weight))]
 
 
@@ -74,7 +75,7 @@ def compose(home: Home, since: float) -> Brief:
     now, rows = time.time(), board.rows(home, since)
 
     def line(ask: Ask) -> Line:
-        waited = board.age(now - ask.created_at) if ask.state == "open" else t("brief.commented")
+        waited = age(now - ask.created_at) if ask.state == "open" else t("brief.commented")
         return Line(f"{ask.label} {shortened(ask.title, _TITLE_CHARACTERS)} · {waited}", ask)
 
     waiting = sorted((ask for row in rows for ask in row.waiting), key=lambda ask: ask.created_at)
@@ -110,7 +111,7 @@ def compose(home: Home, since: float) -> Brief:
 def on_request(home: Home) -> Brief:
     brief_files.harvest(home)
     now = time.time()
-    brief = compose(home, min(home.db.recall("briefs", {}).get("sent_at", now), now - board.DAY))
+    brief = compose(home, min(home.db.recall("briefs", {}).get("sent_at", now), now - DAY))
     brief_files.write(home, f"{home.settings.local(now):%Y-%m-%d-%H%M}", brief.markdown())
     return brief
 
@@ -129,7 +130,7 @@ def send_if_due(home: Home) -> None:
         # A brief that never got through gives way to this one, which then covers its time as well.
         is_last_unsent = outbox.cancel(home.db, state.get("topic", ""))
         since = state.get("since" if is_last_unsent else "sent_at", now + 1)
-        since = since if since <= now else state["started_at"] - board.DAY
+        since = since if since <= now else state["started_at"] - DAY
         brief, topic = compose(home, since), f"brief:{slots[-1][1]}"
         covered = list(dict.fromkeys([*state["covered"], *(name for _, name in slots)]))[-30:]
         with home.db.transaction():

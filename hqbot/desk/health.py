@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from hqbot.desk.board import age
+from hqbot.desk.attention import age
 from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.store import facts

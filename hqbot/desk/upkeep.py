@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from hqbot import files
 from hqbot.desk import brief_files, verifying
-from hqbot.desk.board import DAY
+from hqbot.desk.attention import DAY
 from hqbot.desk.features import FEATURES
 from hqbot.errors import HqError
 from hqbot.gate import findings, verify
