@@ -9,6 +9,7 @@ from hqbot.asks import answering, ledger
 from hqbot.asks.items import UNMARKED, Claim, Held
 from hqbot.asks.kind import Kind
 from hqbot.asks.ledger import COMMENT, Answer
+from hqbot.documents.inline import unformatted
 from hqbot.documents.status import Item, Marks
 from hqbot.projects.home import Folder
 from hqbot.projects.sessions import Author
@@ -40,6 +41,7 @@ def reconcile(folder: Folder, kind: Kind, held: Held, item: Item, author: Author
     ):
         return None
     history = ledger.history(db, held.ask)
+    shown = _as_written(shown, [*(answer.text for answer in history), *held.claim.marks.comments])
     wanted = of_answers(ledger.answers(db, held.ask))
     foreign = without(without(shown, wanted), without(held.marks, wanted))
     fresh = without(foreign, held.claim.marks)
@@ -67,6 +69,15 @@ def reconcile(folder: Folder, kind: Kind, held: Held, item: Item, author: Author
     if held.ask.state == "delivered" and held.marks == wanted:
         return None
     return joined(wanted, foreign)
+
+
+def _as_written(shown: Marks, known: list[str]) -> Marks:
+    """A comment that a formatter has been over is still the same comment."""
+    if set(shown.comments) <= set(known):
+        return shown
+    originals = {unformatted(comment): comment for comment in known}
+    comments = (one if one in known else originals.get(unformatted(one), one) for one in shown.comments)
+    return Marks(shown.ticked, tuple(comments))
 
 
 def adopt(folder: Folder, kind: Kind, held: Held, marks: Marks) -> None:

@@ -5,6 +5,7 @@ from hqbot.asks.items import UNMARKED, Claim
 from hqbot.asks.kind import Choice, Kind, button
 from hqbot.asks.ledger import Answer, Ask
 from hqbot.asks.reading import Reading
+from hqbot.documents.inline import without_bold
 from hqbot.documents.message import Attachment, Block, Button, shortened
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -98,7 +99,7 @@ class Question(_Item):
             blocks += [Block(), Block(t(key, id=ask.data["decision"]))]
         elif ask.state == "open" and (before := precedents.closest(folder, ask)):
             blocks += [Block(), Block(t("precedents.before", id=before.id, title=before.title))]
-            blocks += [Block(shortened(before.body, _DECISION_CHARACTERS))] if before.body else []
+            blocks += [Block(shortened(without_bold(before.body), _DECISION_CHARACTERS))] if before.body else []
         return blocks
 
     def buttons(self, folder: Folder, ask: Ask) -> list[Button]:

@@ -22,6 +22,7 @@ Patience = Literal["skip", "wait", "read"]  # what to do about a file that looks
 
 _PASSES = 6
 _TABLES_KNOWN = 300
+_SIGNS_OF_PRETTIER = ("package.json", ".prettierrc")
 _CUT_AT_LINE_END_SECONDS, _CUT_IN_LINE_SECONDS = 2, 8
 
 
@@ -49,6 +50,8 @@ def sync(folder: Folder, kinds: Mapping[str, Kind], patience: Patience = "skip")
 
 def set_table(folder: Folder, body: str) -> None:
     """The next sync puts this in the ✅ block, and puts it back whenever it is altered."""
+    if any((folder.path / name).exists() for name in _SIGNS_OF_PRETTIER):  # or `prettier --check .` could never pass
+        body = f"<!-- prettier-ignore-start -->\n{body.strip()}\n<!-- prettier-ignore-end -->"
     with folder.db.transaction():
         last = folder.recall("table")
         earlier = list(dict.fromkeys([*last.get("earlier", []), _mark(last["body"])])) if last else []

@@ -10,6 +10,7 @@ from hqbot import files
 from hqbot.asks import ledger
 from hqbot.desk import answers
 from hqbot.documents import brief
+from hqbot.documents.inline import unformatted
 from hqbot.documents.message import Message
 from hqbot.errors import HqError
 from hqbot.locales import t
@@ -87,7 +88,8 @@ def _apply(home: Home, file: str, name: str, mark: brief.BriefMark) -> None:
     if mark.ticked:
         answers.choose(home, seen, "ok", via="brief", key=key)
     taken = json.loads(home.db.value("SELECT comments FROM briefs WHERE file = ?", file) or "{}")
-    if mark.comment not in ("", draft := taken.get(mark.token, "")):
+    draft = taken.get(mark.token, "")
+    if unformatted(mark.comment) not in ("", unformatted(draft)):
         # An editor that saves while the owner types leaves drafts, and each replaces the one before.
         save = files.stamp(directory(home) / file) if draft else ""
         comment_key = f"{key}:{_digest(mark.comment + save)}"

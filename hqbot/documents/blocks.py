@@ -7,7 +7,7 @@ from typing import Literal
 
 Span = tuple[int, int]
 Edit = tuple[int, int, str]
-Kind = Literal["heading", "paragraph", "quote", "fence", "comment"]
+Kind = Literal["heading", "paragraph", "quote", "fence", "comment", "cell"]
 
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -20,6 +20,7 @@ class Block:
     bullets: tuple[int, ...]  # a serial number for each list item that holds it, outermost first
     rank: int = 0  # of a heading: 2 for ##
     closed: bool = True
+    caption: str = ""  # of a cell: its column's heading, as a label
 
     @property
     def start(self) -> int:

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from hqbot.documents.blocks import LINE_END
+from hqbot.documents.grouping import BOX
 from hqbot.documents.inline import inert_line, unwrap
-from hqbot.documents.items import BOX
 from hqbot.documents.notes import clean_comment
 
 _TOKEN = re.compile(r"<!--\s*+ask:(\S+?)\s*+-->")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,9}[.)])(?:\s++|(?=\[))")
 _DASH = re.compile(r"[—―]{2,}+|－－|(?<!\S)(?:--|[—–])(?=\s|$)")
+_SIGNIFICANT = re.compile(r"[^\s*_\\]")  # a formatter changes white space, emphasis and escapes
 _LEADING_DASH = re.compile(r"[—―–－]++|--(?![->])")
 
 
@@ -88,13 +89,13 @@ def _on_ask(ask: _Entry, entry: _Entry) -> list[BriefMark]:
 
 
 def _inserted(before: str, after: str) -> str:
-    """The words put into `before`, white space aside."""
+    """The words put into `before`, formatting aside."""
     old, new = _squeezed(before), _squeezed(after)
     head = _shared_start(old, new)
     if head < len(old):  # a comment put before a dash of the line's own begins like that dash
         head = len(old[:head].rstrip("—-"))
     tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    offsets = [character.start() for character in re.finditer(r"\S", after)] + [len(after)]
+    offsets = [character.start() for character in _SIGNIFICANT.finditer(after)] + [len(after)]
     changed = after[offsets[head] : offsets[len(new) - tail]].strip()
     if head + tail == len(old):
         return changed
@@ -119,4 +120,4 @@ def _is_new(text: str, dash: re.Match[str], old_words: str) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return "".join(text.split())
+    return "".join(_SIGNIFICANT.findall(text))

@@ -12,6 +12,9 @@ _BACKTICKS = re.compile(r"`+")
 _OPENER = re.compile(r"`+|<!--")
 _WRAP_IN_CHINESE = re.compile(rf"(?<=[{WIDE}])\n(?=[{WIDE}])")
 _BOLD = re.compile(r"(?<![A-Za-z0-9/*])(\*{2,3})(?![\s/*])(?:[^*]|\*(?!\*))++(?<![\s/])(\1)")
+_SPACE_BY_CHINESE = re.compile(rf"(?<!—) (?=[{WIDE}])|(?<=[{WIDE}]) (?!—)")
+_ESCAPE = re.compile(r"\\(?=[*_#+\[\]<>&~$.)-])")
+_UNDERSCORED = re.compile(r"(?<![A-Za-z0-9_])(_{1,2}+)(?=\S)(?:[^_]|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]))++(\1)")
 
 
 def mask(text: str) -> str:
@@ -48,6 +51,16 @@ def without_bold(text: str) -> str:
     if "**" not in text:
         return text
     return apply(text, [(*bold.span(group), "") for bold in _BOLD.finditer(mask(text)) for group in (1, 2)])
+
+
+def unformatted(text: str) -> str:
+    """The same before and after a formatter such as Prettier has wrapped the text and respelled its emphasis."""
+    if "\\" in text:
+        text = apply(text, [(*escape.span(), "") for escape in _ESCAPE.finditer(mask(text))])
+    if text.count("_") > 1:
+        pairs = _UNDERSCORED.finditer(mask(text))
+        text = apply(text, [(*pair.span(side), "*" * len(pair[side])) for pair in pairs for side in (1, 2)])
+    return _SPACE_BY_CHINESE.sub("", " ".join(text.split()))
 
 
 def inert_line(text: str) -> str:

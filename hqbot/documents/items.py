@@ -2,22 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import accumulate
 
-from hqbot.documents import closing, inline, notes, parts
+from hqbot.documents import closing, grouping, inline, notes, outline, parts
 from hqbot.documents.blocks import Block, Span, apply, before_spaces, line_start
 from hqbot.documents.options import Option
 
-BOX = re.compile(r"\[[^\S\r\n]{0,2}([xXｘＸ✓✔√✅]?)\ufe0f?[^\S\r\n]{0,2}\](?!\()")
-
 _NO_ITEMS = re.compile(
-    r"[-–—]*|n/a|(?:currently )?(?:none|nothing|no (?:open |known )?(?:questions|blockers))(?: open| pending)?"
+    r"[-–—]*|empty|not blocked"
+    r"|(?:currently )?(?:none|nothing|no (?:open |known |pending |new )?(?:questions|blockers))(?: is)?"
+    r"(?: open| pending| blocked| blocking| waiting(?: (?:on|for) \w+)?)?"
     r"(?: yet| right now| for now| so far| currently| at the moment| at this time)?"
-    r"|(?:目前|当前|暂时)?(?:暂?无|没有)(?:问题|阻塞项?)?"
+    r"|(?:目前|当前|暂时)?(?:暂?无|没有)(?:问题|阻塞项?|(?:待|需要)\w{1,8}(?:问题|事项))?"
+    r"|(?:none|n/a|暂?无)(?:(?:\s?[—–。]|\s-\s|\.\s)[^?？\n]*|\s?[(（][^?？\n)）]*)?"
 )
-_SPACE_BY_CHINESE = re.compile(rf"(?<!—) (?=[{inline.WIDE}])|(?<=[{inline.WIDE}]) (?!—)")
+# Outside a list, a comment stands where these would end the cell, or begin another section.
+_RESERVED = {"cell": "|\\", "heading": outline.EMOJI}
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Place:
     end: int  # of the first paragraph
     notes: tuple[notes.Note, ...]
     owners: tuple[str, ...]
-    stray_backtick: bool
+    reserved: str  # characters that a comment here must not hold as they are
 
 
 @dataclass(frozen=True)
@@ -47,31 +49,19 @@ class Item:
     place: Place
 
 
-def read(text: str, blocks: list[Block], owners: Collection[str]) -> tuple[Item, ...]:
+def read(text: str, blocks: list[Block], owners: Collection[str], *, are_questions: bool) -> tuple[Item, ...]:
     """The items in the blocks of one section."""
     signed, names = notes.signature(owners), tuple(sorted(owners))
-    return tuple(filter(None, (_item(text, group, signed, names) for group in _groups(text, blocks, signed))))
-
-
-def _groups(text: str, blocks: list[Block], signed: re.Pattern[str]) -> Iterator[list[Block]]:
-    group: list[Block] = []
-    for block in blocks:
-        inside = group and block.bullets[:1] == group[0].bullets[:1]
-        # A note typed under an item belongs to it, even without the indentation.
-        if inside or (group and signed.match(text, block.start, block.end)):
-            group.append(block)
-        elif block.kind != "comment":
-            yield group
-            group = [block] if block.bullets else []
-    yield group
+    groups = (grouping.asked if are_questions else grouping.listed)(text, blocks, signed)
+    return tuple(filter(None, (_item(text, group, signed, names) for group in groups)))
 
 
 def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple[str, ...]) -> Item | None:
-    prose = (block for block in blocks if block.kind in ("paragraph", "quote"))
+    prose = (block for block in blocks if block.kind not in ("fence", "comment"))
     first = next((block for block in prose if not signed.match(text, block.start, block.end)), None)
     if first is None:
         return None
-    box = BOX.match(text, *first.spans[0])
+    box = grouping.BOX.match(text, *first.spans[0])
     pieces, found, stray_backtick = list[parts.Piece](), list[notes.Note](), False
     for block in blocks:
         if block.kind == "fence":
@@ -83,16 +73,17 @@ def _item(text: str, blocks: list[Block], signed: re.Pattern[str], owners: tuple
             found += own
             if block is first:
                 pieces.insert(0, parts.Piece(words[len(box[0]) if box else 0 :].strip(), block.bullets))
-            else:
-                pieces.append(parts.Piece(words, block.bullets))
+            elif words:
+                pieces.append(parts.Piece(block.caption + words, block.bullets))
     pieces = [piece for piece in pieces if piece.text]
     identity = "\n".join(map(_normalised, pieces))
-    if _NO_ITEMS.fullmatch(identity.strip("*_()（）.。 ").lower()):
+    if _NO_ITEMS.fullmatch(identity.replace("*", "").strip("_()（）.。 ").lower()) and not parts.LABEL.search(identity):
         return None
     sorted_words = parts.read(pieces)
     if closing.is_struck_through(sorted_words.title):
         return None
-    place = Place(box.span() if box else (first.start, first.start), first.end, tuple(found), owners, stray_backtick)
+    reserved = _RESERVED.get(first.kind, "") + "`" * stray_backtick  # a comment's backtick could pair with a stray one
+    place = Place(box.span() if box else (first.start, first.start), first.end, tuple(found), owners, reserved)
     return Item(
         **vars(sorted_words),
         text=identity,
@@ -121,4 +112,4 @@ def _without_notes(text: str, block: Block, paragraph: str, signed: re.Pattern[s
 
 
 def _normalised(piece: parts.Piece) -> str:
-    return piece.text if piece.code else _SPACE_BY_CHINESE.sub("", " ".join(piece.text.split()))
+    return piece.text if piece.code else inline.unformatted(piece.text)

@@ -40,7 +40,7 @@ def _comment_edits(text: str, place: Place, wanted: list[str], owner: str) -> It
     for comment in wanted:
         index = next((index for index, note in enumerate(remaining) if note.comment == comment), None)
         if index is None:
-            new += notes.write(comment, owner, place.owners, stray_backtick=place.stray_backtick)
+            new += notes.write(comment, owner, place.owners, reserved=place.reserved)
             continue
         position = kept[-1].span[1] if kept else min(place.end, remaining[index].span[0])
         yield position, position, new

@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from hqbot.documents import inline, parts
+from hqbot.documents import inline, outline, parts
 from hqbot.documents.blocks import LINE_END, Span, before_spaces
 
 _HQ_OWNER = "Henry"
 _LINE_BREAKERS = "\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029\ufeff"
-_ENTITIES = {character: f"&#{ord(character)};" for character in "&<>`↵:：.…" + _LINE_BREAKERS}
+_ENTITIES = {character: f"&#{ord(character)};" for character in "&<>`↵:：.…|\\" + outline.EMOJI + _LINE_BREAKERS}
 _CHARACTERS = {entity: character for character, entity in _ENTITIES.items()}
 _ENTITY = re.compile("|".join(_CHARACTERS))
 _STRUCTURAL = re.compile(rf"&(?=#\d+;)|<(?=!--)|(?<=--)>|[↵{_LINE_BREAKERS}]")
@@ -55,13 +55,12 @@ def find(paragraph: str, signed: re.Pattern[str]) -> Iterator[Note]:
         yield Note(comment, (before_spaces(paragraph, found.start()), end))
 
 
-def write(comment: str, owner: str, owners: Collection[str], *, stray_backtick: bool) -> str:
-    """The text to put after an item. With `stray_backtick`, the item has one that the comment's could pair with."""
+def write(comment: str, owner: str, owners: Collection[str], *, reserved: str) -> str:
+    """The text to put after an item."""
     text = _STRUCTURAL.sub(lambda found: _ENTITIES[found[0]], comment).replace("\n", " ↵ ")
     for pattern in (signature([*owners, owner]), parts.LABEL):
         text = pattern.sub(lambda found: _escape(found[0], ":："), text)
-    if stray_backtick or "`" in inline.mask(text):
-        text = _escape(text, "`")
+    text = _escape(text, reserved + "`" * ("`" in inline.mask(text)))
     if text in _PLACEHOLDERS:
         text = _escape(text, ".…")
     return f" → {' '.join(owner.split()) or _HQ_OWNER}: {text}"

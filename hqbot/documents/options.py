@@ -5,11 +5,16 @@ from dataclasses import dataclass
 
 from hqbot.documents.inline import mask
 
-_MARKER = re.compile(r"(?:^\[[ xX]\] |(?<!\w)|(?<=[\u4e00-\u9fff]))[(（]?([A-Z])(?:[.)](?![!-~])|[．、）])\s*+")
+_MARKER = re.compile(
+    r"(?:^(?:\[[ xX]\] |(?:Option|方案|选项) ?)?(?=[A-Z](?:[.)．、）：]|:\s))"  # only at the start may a colon follow
+    r"|(?:(?<!\w)|(?<=[\u4e00-\u9fff]))[(（]?(?=[A-Z][.)．、）]))"
+    r"([A-Z])(?:[.):](?![!-~])|\.(?=[A-Z][A-Za-z])|[．、）：])\s*+"
+)
 _AFTER_A_WORD = re.compile(r"(?:[A-Za-z0-9] |\w)\Z")
 _WORD = r"(?:(?:most |my )?recommended|最推荐|推荐)"
 _RECOMMENDED = re.compile(
-    rf"[(（\[【]{_WORD}[)）\]】]|(?:[,，;；:：—–←⭐-] ?{_WORD}|(?<![不是])最推荐)[.。]?$|^{_WORD}[:：]", re.IGNORECASE
+    rf"[(（\[【]{_WORD}[)）\]】]|(?:[,，;；:：—–←⭐-] ?{_WORD}|(?<![不是])最推荐)[.。]?$|^{_WORD}[:：]|⭐\ufe0f?$",
+    re.IGNORECASE,
 )
 _RECOMMENDED_WITH_REASON = re.compile(rf"[(（]{_WORD}[,，:：;；]", re.IGNORECASE)
 _BETWEEN = re.compile(r"(?: or| /|[,;，；]| ?或者?)$")

@@ -8,8 +8,9 @@ from hqbot.documents.blocks import LINE_END, Block, Span
 from hqbot.documents.markdown import scan
 
 QUESTIONS, BLOCKERS, NEXT, CHECKS = "❓", "⛔", "▶", "✅"
+EMOJI = "❓⛔▶✅🟡"
 
-_EMOJI = re.compile("[❓⛔▶✅🟡]")
+_EMOJI = re.compile(f"[{EMOJI}]")
 _FRONT = re.compile(r"[\s\ufeff]*+---[^\S\r\n]*+([\r\n].*?)(?<=[\r\n])(?:---+|\.\.\.)[^\S\r\n]*+(?![^\r\n])", re.DOTALL)
 _SECTION_HEADING = re.compile(rf"[\r\n]##+\s[^\r\n]*{_EMOJI.pattern}")
 _FIELD = re.compile(r"\s*+([^#:：][^:：]*+)[:：](.*)")

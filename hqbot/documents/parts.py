@@ -2,24 +2,30 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from hqbot.documents import options
 from hqbot.documents.inline import mask, unwrap, without_bold
 
-_FIELDS = {
-    "check": "check",
-    "怎么验": "check",
-    "expect": "expect",
-    "预期": "expect",
-    "suggest": "suggest",
-    "建议": "suggest",
+_SPELLINGS = {
+    "check": "(?:how to )?check|怎么验证?|如何验证",
+    "expect": "expect(?:ed)?|预期(?:结果)?",
+    "suggest": "suggest(?:ion|ed)?|(?:我的)?建议",
 }
-_NAME = rf"[*_]{{0,2}}(?P<name>(?ai:{'|'.join(_FIELDS)}))[*_]{{0,2}}\s?[:：](?: ?[*_]{{2}}(?![/*])|[*_](?=\s))?"
+_WORD = f"(?ai:{'|'.join(_SPELLINGS.values())})"
+_TRANSLATION = rf"(?: ?[(（]{_WORD}[)）]| ?[/ ] ?{_WORD})?"
+_NAME = rf"[*_]{{0,2}}(?P<name>{_WORD}){_TRANSLATION}[*_]{{0,2}}\s?[:：](?: ?[*_]{{2}}(?![/*])|[*_](?=\s))?"
 # A wrapped line may begin with "check:" by chance, so there a label needs its capital.
-_BEFORE_LABEL = r"^|(?:[—–]{1,2}|\s--?|[。；;，|])\s{0,9}|(?<=[？！])\s?|(?<=[.?!])\s|\n(?![a-z])"
+_BEFORE_LABEL = (
+    r"^|(?:[—–]{1,2}|\s--?|\s·|[。；;，|])\s{0,9}|(?<=[？！])\s?|(?<=[.?!])\s|\n(?![a-z])| (?=Expect|Suggest|[怎预建])"
+)
 LABEL = re.compile(rf"(?:{_BEFORE_LABEL}){_NAME}")
-_BOUNDARY = re.compile(rf"{LABEL.pattern}|\s—(?=\s)(?!\s++{_NAME.replace('?P<name>', '?:')})")
+_BOLD_LABEL = re.compile(rf" (?<=[^\s—–|·-] )(?=\*\*{_WORD}(?:\*\*[:：]|[:：]\*\*))")
+_OPTION_LINES = r"\n(?=A[.)．、][^\n]*+\nB[.)．、])"
+_DASH = rf"\s—(?=\s)(?!\s++{_NAME.replace('?P<name>', '?:')})"
+_NOT_IN_A_WORD = r"(?![a-z](?<=[A-Za-z].))"  # only for speed
+_BOUNDARY = re.compile(rf"{_NOT_IN_A_WORD}(?:{LABEL.pattern}|{_DASH}|{_OPTION_LINES})")
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,8 @@ def read(pieces: list[Piece]) -> Parts:
     titled = parts and not parts[0].role
     title = plain.pop(0) if titled else unwrap(without_bold(pieces[0].text))
     check, expect, suggest = (
-        "\n".join(part.text for part in parts if part.role == field and part.text)
-        for field in ("check", "expect", "suggest")
+        "\n".join(part.text for part in parts if part.role == name and part.text)
+        for name in ("check", "expect", "suggest")
     )
     return Parts(title, tuple(plain), check, expect, suggest, _options(parts))
 
@@ -69,12 +75,17 @@ def read(pieces: list[Piece]) -> Parts:
 def _split(piece: Piece, labels_from: int) -> list[_Part]:
     if piece.code:
         return [_Part("", piece.text, piece)]
-    text = without_bold(piece.text)
+    text = without_bold(_BOLD_LABEL.sub("\n", piece.text))
     parts, role, start = [], "", 0
     for boundary in _BOUNDARY.finditer(mask(text), labels_from):
         parts.append(_Part(role, unwrap(text[start : boundary.start()].strip()), piece))
-        role, start = _FIELDS.get((boundary["name"] or "").lower(), ""), boundary.end()
+        role, start = field(boundary["name"] or ""), boundary.end()
     return [*parts, _Part(role, unwrap(text[start:].strip()), piece)]
+
+
+@lru_cache(maxsize=64)
+def field(label: str) -> str:
+    return next((name for name, spelling in _SPELLINGS.items() if re.fullmatch(spelling, label.lower())), "")
 
 
 def _with_options(parts: list[_Part], *, labelled: bool) -> list[_Part]:

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 _LEAST_SHARED = 0.85
 _TERM = re.compile(r"[\u4e00-\u9fff]|\d+(?:\.\d+)*|[^\W\d_\u4e00-\u9fff]+[+#]*")
+_SERIAL = re.compile(r"^q\d+\b")
 _FILLER = re.compile(
     r"['’](?:s|t|re|ll)\b|\b(?:a|an|the|we|i|you|it|its|our|my|this|that|is|are|be|been|do|does|don|should|shall|can|could"
     r"|may|will|would|to|of|in|into|on|for|at|by|as|with|from|and|or|ok|okay|fine|still|also|now|again|please|want|not|no"
@@ -54,7 +55,7 @@ def _order(terms: dict[str, None], shared_with: dict[str, None]) -> list[str]:
 @lru_cache(maxsize=4096)
 def _terms(title: str) -> tuple[dict[str, None], bool]:
     """English stems and Chinese characters in order of appearance, and whether that order matters."""
-    text = normalize("NFKC", title).casefold()
+    text = _SERIAL.sub("", normalize("NFKC", title).casefold())
     for word, synonyms in _SYNONYMS.items():
         text = re.sub(synonyms, word, text, flags=re.ASCII)
     terms = _TERM.findall(_FILLER.sub(lambda filler: filler[1] if filler[1] not in (None, "要") else " ", text))

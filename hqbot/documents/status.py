@@ -30,7 +30,13 @@ __all__ = [
 ]
 
 BLANK_FINGERPRINT = hashlib.sha256().hexdigest()
-_UPDATED = re.compile(r"(?<![^\r\n\ufeff])[^\S\r\n]*+updated[^\S\r\n]*+[:：][^\r\n]*", re.IGNORECASE)
+_UPDATED = re.compile(
+    r"(?<![^\r\n\ufeff])(?:[^\S\r\n]*+updated[^\S\r\n]*+[:：][^\r\n]*"
+    # The same stamp as models write it in the text, when a date is all that the line holds.
+    r"|[-*_>( \t]*+(?:(?:last[ _-])?updated?(?:[ _](?:at|on))?|(?:最后|最近|上次)?更新(?:时间|日期|于)?)[*_:： \t]*+"
+    r"\d{4}[-+/.:*_()\d年月日TZ \t]*+(?:UTC|GMT|CST)?[*_.) \t]*+(?![^\r\n]))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -76,4 +82,5 @@ def fingerprint(text: str, owners: Collection[str]) -> str:
 
 
 def _items(text: str, found: outline.Outline, emoji: str, owners: Collection[str]) -> tuple[Item, ...]:
-    return items.read(text, [block for section, block in found.sections if section == emoji], owners)
+    blocks = [block for section, block in found.sections if section == emoji]
+    return items.read(text, blocks, owners, are_questions=emoji == outline.QUESTIONS)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from hqbot.documents.blocks import Span
 from hqbot.documents.inline import mask
 
 _RULE = re.compile(r"(?=.*\|)[|:\s]*+-[-|:\s]*+")
 _BORDER = re.compile(r"(?<!\\)\|")
+_CELL = re.compile(r"(?:\\\||[^|])++|(?<=\|)(?=\|)")
 _SERIAL_COLUMNS = ("#", "no", "no.", "id", "序号", "编号")
 
 
@@ -25,6 +27,15 @@ def cells(heading: str, row: str) -> list[tuple[str, str]]:
         for column, value in zip(columns, values, strict=False)
         if not (column.lower() in _SERIAL_COLUMNS and value.isdigit())
     ]
+
+
+def cell_spans(text: str, row: Span) -> list[Span]:
+    """Where each cell's words are. A row that is written into cannot trust backticks to hide a border."""
+    spans = []
+    for cell in _CELL.finditer(text, *row):
+        start = cell.end() - len(cell[0].lstrip())
+        spans.append((start, start + len(cell[0].strip())))
+    return spans
 
 
 def _split(line: str) -> list[str]:

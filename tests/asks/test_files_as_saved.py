@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from hqbot import limits
+from hqbot.asks import status_file
 from hqbot.desk import board
 from tests.rigs.world import question, status_text
 
@@ -89,3 +90,28 @@ def test_a_project_that_cannot_be_read_shows_why_and_the_others_work(office):
     office.answer("fine#1")
     assert "[x]" in fine.read()
     assert len(office.open()) == 5
+
+
+def test_a_formatter_neither_asks_again_nor_doubles_a_comment(office):
+    project = office.project(question("Drop *all* of __old__ at 2*3?"))
+    office.answer("demo#1")
+    office.answer("demo#1", "only *old* rows.  Keep _tmp")
+    formatted = project.read().replace("*all* of __old__ at 2*3", r"_all_ of **old** at 2\*3")
+    project.write("STATUS.md", formatted := formatted.replace("*old* rows.  Keep _", r"_old_ rows. Keep \_"))
+    office.wait(10)
+    assert (office.open(), project.read()) == ([], formatted)
+    assert len(office.tell_agent(project)) == 2
+
+
+def test_prettier_is_told_to_leave_the_results_alone(office):
+    project = office.project()
+    project.write("package.json", "{}")
+    status_file.set_table(office.folder(project), "| a |\n|---|")
+    office.scan()
+    assert "<!-- prettier-ignore-start -->\n| a |\n|---|\n<!-- prettier-ignore-end -->" in project.read()
+
+
+def test_no_asterisk_of_a_decision_reaches_the_card(office):
+    project = office.project(question("Drop the table?"))
+    project.write("DECISIONS.md", "## D-001 Drop the table\n\n**Decision:** yes\n")
+    assert "\nDecision: yes" in office.card()

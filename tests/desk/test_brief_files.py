@@ -82,3 +82,19 @@ def test_what_cannot_be_applied_is_reported_once_and_never_overwritten(office, p
     assert "only old rows" in notice.text
     assert text in [path.read_text() for path in (office.home.path / "briefs").glob("kept-*")]
     assert "Mei:" not in project.read()
+
+
+def test_a_formatter_writes_no_comment_and_repeats_none(office):
+    project = office.project(asked := question("Drop *all* of it?").replace("look at it", "run it — then see 2*3"))
+    briefs.on_request(office.home)
+    path = office.home.path / "briefs" / "latest.md"
+
+    def reformat():
+        path.write_text(path.read_text().replace("*all*", "_all_").replace("2*3", r"2\*3"))
+        brief_files.harvest(office.home)
+
+    reformat()
+    assert office.open() == ["demo#1 Drop *all* of it?"]
+    mark(office, "latest.md", "Drop", words="——not *all*")
+    reformat()
+    assert project.read() == status_text(f"{asked} → Mei: not *all*")

@@ -95,3 +95,8 @@ def test_a_reworded_question_finds_its_latest_decision(asked, recorded):
 @pytest.mark.parametrize(("asked", "recorded"), UNLIKE)
 def test_a_question_about_something_else_finds_none(asked, recorded):
     assert similar(asked, [Decision("D-001", recorded, "")]) is None
+
+
+def test_a_questions_serial_number_does_not_hide_its_decision():
+    decision = Decision("D-001", "Q1: Drop the table?", "")
+    assert similar("Q3. Drop the table?", [decision]) is decision

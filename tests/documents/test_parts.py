@@ -80,3 +80,35 @@ def test_options_inside_a_suggestion_count_when_one_is_recommended():
 def test_not_recommended_is_not_recommended():
     options = question("- Which? A. x (not recommended) B. y（不推荐）").options
     assert [option.recommended for option in options] == [False, False]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "- T — Check (怎么验): a — 预期（Expect）：b — Suggest / 建议: c",
+        "- T — How to check: a — Expected: b — Suggestion: c",
+        "- T — 怎么验证：a — 预期结果：b — 我的建议：c",
+        "- **T** **Check:** a **Expect:** b **Suggest:** c",
+        "- T 怎么验：a 预期：b 建议：c",
+        "- T · Check: a · Expect: b · Suggest: c",
+    ],
+)
+def test_labels_are_read_as_models_vary_them(item):
+    read = question(item)
+    assert (read.title, read.check, read.expect, read.suggest, read.details) == ("T", "a", "b", "c", ())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "\n  - Option A: Redis\n  - Option B: SQLite (recommended)",
+        "\n  - **A:** Redis\n  - **B:** SQLite ⭐",
+        "\n  - 方案 A：Redis\n  - 方案B：SQLite（推荐）",
+        " — A.Redis B.SQLite（最推荐）",
+        "\n  A. Redis\n  B. SQLite (recommended)",
+    ],
+)
+def test_options_are_read_as_models_vary_them(options):
+    read = question(f"- Which? — Suggest: the second{options}")
+    assert read.options == (Option("A", "Redis", False), Option("B", "SQLite", True))
+    assert (read.suggest, read.details) == ("the second", ())
