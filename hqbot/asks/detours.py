@@ -7,14 +7,16 @@ an hour: in one agent's turn, or with no agent at work.
 import time
 from collections.abc import Sequence
 
+from hqbot import project_files
 from hqbot.asks import items, ledger, marks, reading
 from hqbot.asks.items import UNMARKED, Held
 from hqbot.documents.status import Item, Marks
 from hqbot.locales import t
-from hqbot.projects import sessions
+from hqbot.projects import sessions, worktrees
 from hqbot.projects.home import Folder
 
 _LONGEST_SECONDS = 3600
+_ONE_COMMAND_SECONDS = 5
 
 
 def follow(folder: Folder, listed: Sequence[tuple[str, Item]], fingerprint: str, session_id: str) -> None:
@@ -33,6 +35,22 @@ def follow(folder: Folder, listed: Sequence[tuple[str, Item]], fingerprint: str,
             _hold_again(folder, ledger.get(folder.db, int(ask_id)), left_at, shown, held)
     if left != earlier:
         folder.remember("detour", {"turn": turn, "left": left})
+
+
+def is_stashed(folder: Folder, item: Item) -> bool:
+    """Whether this item was answered before, and the file was saved by `git stash`."""
+    checkout = worktrees.checkout_of(folder.path)
+    if checkout is None:
+        return False
+    try:
+        stashed_at = (checkout.common_dir / "logs/refs/stash").stat().st_mtime
+        saved_at = (folder.path / project_files.STATUS).stat().st_mtime
+    except OSError:
+        return False
+    if abs(saved_at - stashed_at) > _ONE_COMMAND_SECONDS:
+        return False
+    earlier = ledger.select(folder.db, "a.project_id = ? AND a.key = ?", folder.project.id, item.text)
+    return any(ask.is_answered for ask in earlier)
 
 
 def _hold_again(

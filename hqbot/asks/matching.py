@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from hqbot.asks import ledger
+from hqbot.asks import detours, ledger
 from hqbot.asks.items import GRACE_SECONDS, UNMARKED, Held, in_folder, of_ask, release
 from hqbot.asks.ledger import Ask
 from hqbot.documents import closing
@@ -14,6 +14,7 @@ from hqbot.projects.home import Folder
 
 # An answered item that comes back bare after this long is asked again. Asking twice is the smaller harm.
 _ONE_SAVE_SECONDS = 0.1
+_STASH_SECONDS = 600  # a card waits this long for `git stash pop` to bring the answer back
 
 
 def match(
@@ -45,7 +46,13 @@ def match(
             absent.remove(held := earlier)
             held.ask = ledger.revise(folder.db, held.ask, item.title, _data(item), key=item.text)
         else:
-            held = Held(folder.id, ledger.create(folder, kind, item.title, _data(item), key=item.text, session=session))
+            is_stashed = detours.is_stashed(folder, item)
+            ask = ledger.create(
+                folder, kind, item.title, _data(item), key=item.text, session=session, send=not is_stashed
+            )
+            if is_stashed:
+                ledger.snooze(folder.db, ask.id, time.time() + _STASH_SECONDS)
+            held = Held(folder.id, ask)
         held.save(folder.db)
         pairs.append((held, item))
     for held, _ in pairs:

@@ -5,6 +5,7 @@ import time
 import pytest
 import time_machine
 
+from hqbot.asks import ledger
 from hqbot.desk import answers, board, verifying
 from hqbot.gate.scan import scan
 from tests.rigs.world import question
@@ -74,3 +75,23 @@ def test_an_old_table_that_git_brings_back_is_left_until_the_stop(gate):
     after_a_minute(project)
     assert agent.stop() == ""
     assert "| unit | quick | ✅" in project.read()
+
+
+@pytest.mark.parametrize("is_popped", [True, False])
+def test_a_question_that_a_stash_brings_back_rings_only_if_its_answer_stays_away(gate, is_popped):
+    def cards_to_send():
+        ledger.end_snoozes(gate.home.db)
+        return gate.home.db.value(
+            "SELECT count(*) FROM outbox JOIN asks ON asks.id = ask_id WHERE copy != '' AND state = 'open'"
+        )
+
+    project = answered(gate, is_committed=True)
+    agent = project.in_turn()
+    agent.shell("git stash -q")
+    after_a_minute(project)
+    assert cards_to_send() == 0
+    if is_popped:
+        agent.shell("git stash pop -q")
+    with time_machine.travel(time.time() + 900):
+        scan(project.folder)
+        assert cards_to_send() == (not is_popped)
