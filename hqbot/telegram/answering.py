@@ -16,10 +16,10 @@ from hqbot.locales import t
 from hqbot.projects.home import Home
 from hqbot.store import outbox
 from hqbot.telegram.posts import Post, Posts
-from hqbot.telegram.request import Command, Request
+from hqbot.telegram.request import FULL_STOPS, Command, Request
 
 ACTION = re.compile(r"([a-z]+\d*)_([a-z0-9]{5})")
-_LEADING_ID = re.compile(r"(?s)(\S*?[#＃]\d{1,9}(?![!-+\--9;-~])|\d{1,9}(?![^\s:：,，]))[\s:：,，]*(.*)")
+_LEADING_ID = re.compile(r"(?s)(\S*?[#＃]\d{1,9}(?![!-+\-/-9;-~]|\.\S)|\d{1,9}(?![^\s:：,，。]))\.?[\s:：,，。]*(.*)")
 _LIST_SIGNS = str.maketrans(",，、", "   ")
 _PROMPT_SECONDS = 10 * 60
 
@@ -107,7 +107,7 @@ def is_about_card(name: str, text: str) -> bool:
     """Whether this command, sent as a reply, means the card that it replies to rather than an id of its own."""
     if name == "undo":
         return not text
-    has_own_id = names_an_ask(_split(text)[0]) or (name == "ok" and text.replace(" ", "").isdigit())
+    has_own_id = names_an_ask(_split(text)[0]) or (name == "ok" and text.rstrip(FULL_STOPS).replace(" ", "").isdigit())
     return name in ("ok", "note") and not has_own_id
 
 
@@ -123,7 +123,7 @@ def _named(request: Request, reference: str) -> Ask:
 
 def _ok(request: Request) -> None:
     """Ids and nothing else, or one id and a comment, in which a number is no id."""
-    words = request.text.translate(_LIST_SIGNS).split()
+    words = request.text.rstrip(FULL_STOPS).translate(_LIST_SIGNS).split()
     are_ids = [bool(answers.REFERENCE.fullmatch(word)) for word in words]
     if not (words and all(are_ids)):
         reference, text = _split(request.text)
@@ -152,7 +152,7 @@ def _note(request: Request) -> None:
 def _undo(request: Request) -> None:
     if len(request.words) != 1:
         raise HqError(t("chat.usage_undo"))
-    request.reply(answers.undo(request.home, _named(request, request.text), key=request.key))
+    request.reply(answers.undo(request.home, _named(request, request.text.rstrip(FULL_STOPS)), key=request.key))
 
 
 COMMANDS = [

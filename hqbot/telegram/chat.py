@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from telegram import Message as ChatMessage
-from telegram import Update
+from telegram import MessageEntity, Update
 
 from hqbot.asks import ledger
 from hqbot.documents.message import Block, Message
@@ -21,7 +21,10 @@ from hqbot.telegram.commands import COMMANDS
 from hqbot.telegram.posts import Posts
 from hqbot.telegram.request import Command, Request
 
-_COMMAND = re.compile(r"(?is)(/|hqbot\s+)(\w+)(?:@\w+)?(?:\s+(.*))?")
+_COMMAND = re.compile(
+    # A phone adds a full stop, and Chinese puts no space after a word. /status.html is still a path.
+    r"(?is)(/|hqbot\s+)([a-z0-9_]++)(?:@\w+)?(?:[.!,:]*+(?!\S)|[。！，：]++|(?=[\u4e00-\u9fff]))\s*+(.*)"
+)
 log = logging.getLogger(__name__)
 
 
@@ -73,14 +76,15 @@ def job_for(home: Home, posts: Posts, update: Update) -> Job:
 
     message = update.effective_message
     assert message
-    request = replace(request, text=(message.text or "").strip(), sent_at=message.date.timestamp())
+    request = replace(request, text=_words(message), sent_at=message.date.timestamp())
     if update.edited_message:
         return Job(request, lambda: t("chat.edit_ignored"))
     if not request.text:
         return Job(request, lambda: t("chat.text_only"))
     # In a reply, text that merely looks like a command, such as a path, is a comment.
-    if typed := _COMMAND.fullmatch(request.text):
-        name, named = typed[2].lower(), replace(request, text=typed[3] or "")
+    # What is forwarded was said by someone else, or at another time, so it commands nothing.
+    if not message.forward_origin and (typed := _COMMAND.fullmatch(request.text)):
+        name, named = typed[2].lower(), replace(request, text=typed[3])
         command = COMMANDS.get("help" if name == "start" else name)
         action = answering.ACTION.fullmatch(name) if typed[1] == "/" else None
         if action and (not message.reply_to_message or ledger.by_token(home.db, action[2])):
@@ -99,6 +103,12 @@ def job_for(home: Home, posts: Posts, update: Update) -> Job:
         return answering.comment(request, ask) if ask else _not_understood(request)
 
     return Job(request, comment)
+
+
+def _words(message: ChatMessage) -> str:
+    """With the address of each link that shows only a label."""
+    text, links = message.text or "", message.parse_entities([MessageEntity.TEXT_LINK])
+    return " ".join([text.strip(), *(f"[{label}]({link.url})" for link, label in links.items())])
 
 
 def _tap(request: Request, posts: Posts, message_id: int | None, name: str, token: str) -> str:

@@ -13,14 +13,14 @@ from hqbot.gate.verify import Tier
 from hqbot.locales import t
 from hqbot.projects.home import Folder
 from hqbot.projects.process import Interrupted
-from hqbot.telegram.request import Command, Request
+from hqbot.telegram.request import FULL_STOPS, Command, Request
 
 _MOST_BUTTONS = 30
 
 
 def _verify(request: Request) -> None:
     # Phone keyboards turn two hyphens into a dash.
-    text = re.sub(r"(?<!\S)(--|[—–]+)tier[\s=]*", "--tier=", request.text)
+    text = re.sub(r"(?<!\S)(--|[—–]+)tier[\s=]*", "--tier=", request.text.rstrip(FULL_STOPS))
     words = [re.sub(r"^[—–]+", "--", word) for word in text.split()]
     home, names = request.home, [word for word in words if not word.startswith("--")]
     options = {word.lower() for word in words if word.startswith("--")}

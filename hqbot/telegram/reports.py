@@ -5,7 +5,7 @@ from hqbot.documents.message import Block, Button, Message, shortened
 from hqbot.locales import t
 from hqbot.store import outbox
 from hqbot.telegram import answering
-from hqbot.telegram.request import Command, Request
+from hqbot.telegram.request import FULL_STOPS, Command, Request
 
 _CARDS_A_PAGE = 10
 
@@ -22,7 +22,7 @@ def _status(request: Request) -> None:
 
 
 def _todo(request: Request) -> None:
-    home, word = request.home, request.text
+    home, word = request.home, request.text.rstrip(FULL_STOPS)
     if answering.names_an_ask(word) or word.isdigit():
         outbox.send_card(home.db, answers.find(home, word).id, requested=True)
     else:

@@ -7,6 +7,8 @@ from hqbot.documents.message import Message
 from hqbot.projects.home import Home
 from hqbot.store import outbox
 
+FULL_STOPS = ".。"  # a phone puts one after the last word
+
 
 @dataclass(frozen=True)
 class Request:

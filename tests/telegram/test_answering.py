@@ -158,3 +158,30 @@ def test_forty_questions_at_once_are_one_digest_with_cards_on_demand(world):
     assert not digest.silent
     assert [message for message in world.messages() if message.id > digest.id and not message.silent] == []
     assert len([card for card in world.messages("Number") if card.id > digest.id]) == 10
+
+
+def test_a_command_is_understood_with_a_phones_punctuation(world):
+    asked = [question(f"Number {number}?") for number in range(1, 7)]
+    project = world.project(questions=asked)
+    world.start()
+    cards = [world.message(f"Number {number}?") for number in range(1, 7)]
+    replies = ["/Ok.", "/ok, but later", "/ok可以", "/note：不要", "/status.html is blank"]
+    for text, card in zip(replies, cards, strict=False):
+        world.say(text, reply_to=card)
+    for text in ("/ok Demo#6.", "/undo demo#6。", "/note demo#6. Too slow."):
+        world.say(text)
+    first, second, third = (item.replace("[ ]", "[x]") for item in asked[:3])
+    expected = [first, f"{second} → Mei: but later", f"{third} → Mei: 可以", f"{asked[3]} → Mei: 不要"]
+    expected += [f"{asked[4]} → Mei: /status.html is blank", f"{asked[5]} → Mei: Too slow."]
+    until(lambda: project.read() == status_text(*expected))
+
+
+def test_a_forward_commands_nothing_and_a_pasted_link_keeps_its_address(world):
+    project = world.project(questions=[DROP])
+    card = world.start().message("Drop")
+    origin = {"type": "hidden_user", "date": 1, "sender_user_name": "Someone"}
+    world.telegram.say(OWNER, "/ok demo#1", forward_origin=origin)
+    world.message("Nothing was recorded")
+    link = {"type": "text_link", "offset": 4, "length": 4, "url": "https://example.com/a"}
+    world.telegram.say(OWNER, "see this", card, entities=[link])
+    until(lambda: project.read() == status_text(f"{DROP} → Mei: see this [this](https://example.com/a)"))
