@@ -47,6 +47,7 @@ class Event:
     has_running_subagent: bool = False
     last_words: str = ""
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    interrupted_at: Callable[[], float] = field(default=lambda: 0, repr=False, compare=False)  # 0 if unknown
     is_awaited: Callable[[], bool] = field(default=lambda: True, repr=False, compare=False)  # the hook is still there
 
 

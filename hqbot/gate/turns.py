@@ -22,8 +22,8 @@ def advance(folder: Folder, event: Event, *, began_elsewhere_at: float = 0) -> S
     starts_turn = event.moment is Moment.PROMPT and not event.is_subagent
     missed_start = event.moment in _IN_TURN and (session.phase != "working" or is_new_turn)
     fresh: tuple[Baseline, dict[str, str]] | None = None
-    if starts_turn or event.moment in (Moment.INTERRUPTED, Moment.SESSION_END):
-        _drop_refused_edit(folder, session)
+    if session.in_tool and (starts_turn or event.moment in (Moment.INTERRUPTED, Moment.SESSION_END)):
+        _end_silent_tool(folder, session, event)
     if session.worked:
         if starts_turn and not session.in_tool:
             changes.excuse_later_edits(folder, session)
@@ -112,13 +112,18 @@ def _note(folder: Folder, session: Session, event: Event) -> None:
     session.headless = event.is_headless
 
 
-def _drop_refused_edit(folder: Folder, session: Session) -> None:
-    """An edit takes no time, so one that the turn did not see end was refused in the client's dialog."""
-    if session.unconfirmed is None:
+def _end_silent_tool(folder: Folder, session: Session, event: Event) -> None:
+    """Claude reports no end for a tool that is refused or interrupted, so what the owner did next would be its work."""
+    if session.unconfirmed is not None:  # an edit takes no time, so this one was refused
+        session.edited = [path for path in session.edited if path not in session.unconfirmed]
+    elif (ended_at := event.interrupted_at()) > session.seen_at:
+        session.seen_at = ended_at
+    else:
         return
-    session.in_tool, session.edited = False, [path for path in session.edited if path not in session.unconfirmed]
     session.close_span(session.seen_at)
-    sessions.change(folder.db, session, in_tool=False, edited=session.edited, spans=session.spans, unconfirmed=None)
+    _leave_tool(session)
+    fields = "in_tool", "unconfirmed", "edited", "spans", "seen_at"
+    sessions.change(folder.db, session, **{name: getattr(session, name) for name in fields})
 
 
 def _leave_tool(session: Session) -> None:

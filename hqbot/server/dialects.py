@@ -9,7 +9,7 @@ from typing import Any
 
 from hqbot.enrol.entries import WAKE_EXIT_CODE
 from hqbot.gate.event import Event, Moment, Tool, Verdict
-from hqbot.server import attendance
+from hqbot.server import attendance, interruptions
 
 _MOMENTS = {
     "SessionStart": Moment.SESSION_START,
@@ -71,7 +71,7 @@ def parse(client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Eve
         raise ValueError(cwd)
     if data.get("notification_type") == "idle_prompt":
         moment = Moment.INTERRUPTED
-    tasks = data.get("background_tasks") or ()
+    tasks, transcript = data.get("background_tasks") or (), str(data.get("transcript_path") or "")
     return Event(
         moment=moment,
         client=client,
@@ -80,11 +80,12 @@ def parse(client: str, name: str, payload: bytes, env: Mapping[str, str]) -> Eve
         turn=str(data.get("prompt_id") or data.get("turn_id") or ""),
         tool=_tool(name, data, cwd) if "tool_name" in data else None,
         is_subagent=bool(data.get("agent_id")),
-        is_headless=attendance.is_headless(client, env, str(data.get("transcript_path") or "")),
+        is_headless=attendance.is_headless(client, env, transcript),
         is_continued=bool(data.get("stop_hook_active")),
         has_running_subagent=any(task.get("type") == "subagent" and task.get("status") == "running" for task in tasks),
         last_words=str(data.get("last_assistant_message") or ""),
         env=env,
+        interrupted_at=lambda: interruptions.latest(transcript),
     )
 
 

@@ -1,7 +1,9 @@
 """Right work, and other people's work, is never sent back."""
 
+import json
 import threading
 import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -325,3 +327,28 @@ def test_the_status_of_a_project_inside_another_is_not_the_outer_ones_code(gate)
     agent.shell("true")
     verifying.run(inner.folder, "quick")
     assert agent.stop() == ""
+
+
+@pytest.mark.parametrize("ending", [None, "notification_idle_prompt"])
+@pytest.mark.parametrize("order", [("esc", "command", "edit"), ("command", "edit", "esc"), ("command", "esc", "edit")])
+def test_only_what_was_written_before_esc_is_the_work_of_an_interrupted_command(gate, order, ending):
+    project, transcript = gate.project(), gate.root / "transcript.jsonl"
+    agent = project.in_turn()
+
+    def press_esc():
+        content = [{"type": "text", "text": "[Request interrupted by user for tool use]"}]
+        record = {"type": "user", "message": {"content": content}, "timestamp": datetime.now(UTC).isoformat()}
+        transcript.write_text(json.dumps(record, separators=(",", ":")) + "\n")
+
+    steps = {
+        "command": lambda: agent.hook("pre_tool_use_bash"),
+        "esc": press_esc,
+        "edit": lambda: project.write("app.py", "good = 2\n"),
+    }
+    for step in order:
+        steps[step]()
+        time.sleep(0.02)
+    if ending:
+        agent.hook(ending, transcript_path=str(transcript))
+    agent.hook("user_prompt_submit", transcript_path=str(transcript))
+    assert (agent.stop() == "") == (order == ("command", "esc", "edit"))
