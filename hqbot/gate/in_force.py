@@ -23,6 +23,7 @@ from hqbot.store import events, facts, outbox
 
 NAME = project_files.ACCEPTANCE
 _SITTING_SECONDS = 15 * 60
+_AWAITS_MERGE = "checks_awaiting_merge"  # by id, each change that the owner approved in a worktree
 
 
 @dataclass
@@ -96,6 +97,7 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
     mistyped = {problem.id for problem in parsed.problems}
     stretch = _stretch(folder, session) if author == "agent" else ""
     drafts = {check_id for check_id, added_in in known.drafts.items() if added_in == stretch}
+    approved: dict[str, list[str]] = folder.recall(_AWAITS_MERGE, {})
     checks, disputed, notices = [], [], []
     for check_id in new | old:
         was, now = old.get(check_id), new.get(check_id)
@@ -106,6 +108,10 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
             checks.append(was)
         elif now and _terms(now) == _terms(in_main.get(check_id)):  # a merge brings what was accepted there
             checks.append(now)
+        elif approved.get(check_id) == _describe(was, now):
+            checks += [now] if now else []
+            del approved[check_id]
+            folder.remember(_AWAITS_MERGE, approved)
         elif is_owners or is_renamed or (_is_no_weaker(standard, now) and (standard or not _objection(folder, now))):
             checks += [now] if now else []
             notices += _describe(was, now)
@@ -207,6 +213,10 @@ class ChangedChecks(Kind):
     def apply(self, folder: Folder, ask: Ask, answer: Answer) -> None:
         if answer.choice == "ok":
             known = last(folder)
+            if not folder.is_main:
+                main, old, new = folder.home.folder(folder.project), _by_id(known.checks), _by_id(known.written)
+                approved = {one: _describe(old.get(one), new.get(one)) for one in known.disputed}
+                main.remember(_AWAITS_MERGE, main.recall(_AWAITS_MERGE, {}) | approved)
             kept = [check for check in known.checks if check.id not in known.disputed]
             known.checks = list((_by_id(known.written) | _by_id(kept)).values())
             known.disputed, known.asked = [], ""

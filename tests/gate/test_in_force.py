@@ -186,7 +186,7 @@ def test_a_check_that_is_only_renamed_asks_nothing(gate, renamed, asks):
     assert [one.check.id for one in project.standings()] == ["tests", "unit"][: 1 + asks]
 
 
-KEPT, MISTYPED = "quick unit grep -q good app.py", "quick built test -e ap.py"
+MISTYPED = "quick built test -e ap.py"
 
 
 @pytest.mark.parametrize("then", [["quick built test -e app.py"], ["full built test -e ap.py"], []])
@@ -194,8 +194,8 @@ def test_until_its_next_stop_an_agent_may_correct_a_check_that_it_added(gate, th
     agent = gate.project().in_turn()
     agent.write("app.py", "good = 2\n")
     agent.report("Done.")
-    agent.write("ACCEPTANCE.md", acceptance_text(KEPT, MISTYPED))
-    agent.write("ACCEPTANCE.md", acceptance_text(KEPT, *then))
+    agent.write("ACCEPTANCE.md", acceptance_text(UNIT, MISTYPED))
+    agent.write("ACCEPTANCE.md", acceptance_text(UNIT, *then))
     assert agent.stop() == ""
     assert not gate.open_asks("checks")
 
@@ -215,3 +215,17 @@ def test_any_other_new_check_is_as_firm_as_an_old_one(gate, since):
         agent.prompt()
     agent.write("ACCEPTANCE.md", acceptance_text("quick built true"))
     assert "❌ built" in agent.stop()
+
+
+def test_a_change_approved_in_a_worktree_is_not_asked_about_again_when_it_is_merged(gate):
+    project = gate.project()
+    twin, agent = project.worktree("twin"), project.in_turn()
+    agent.cd("../twin")
+    agent.write("ACCEPTANCE.md", acceptance_text("quick unit make"))
+    answer(gate, "ok")
+    twin.commit()
+    agent.cd("../demo")
+    agent.shell("git merge -q twin")
+
+    assert commands(project.folder) == ["make"]
+    assert not gate.open_asks("checks")
