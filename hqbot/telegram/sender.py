@@ -30,7 +30,7 @@ async def run(home: Home, news: News, publisher: Publisher) -> None:
                 await subscription.wait(await asyncio.to_thread(outbox.seconds_until_due, home.db, _IDLE_SECONDS))
                 continue
             try:
-                await publisher.publish(await faults.outlasting(dispatch.draw, home, entry, in_chat=True))
+                await _publish_whole(publisher, await faults.outlasting(dispatch.draw, home, entry, in_chat=True))
             except RetryAfter as error:
                 await asyncio.sleep(client.delay(error, failures))
             except Exception as error:
@@ -49,6 +49,16 @@ async def run(home: Home, news: News, publisher: Publisher) -> None:
             else:
                 failures, suspect = 0, None
                 await faults.outlasting(_finish, home, entry)
+
+
+async def _publish_whole(publisher: Publisher, delivery: dispatch.Delivery) -> None:
+    """A bot that is told to stop still waits for Telegram's reply, or it would send the message again at its start."""
+    publishing = asyncio.create_task(publisher.publish(delivery))
+    try:
+        await asyncio.shield(publishing)
+    except asyncio.CancelledError:
+        await asyncio.wait([publishing])
+        raise
 
 
 async def _next_entry(home: Home, news: News) -> outbox.Entry | None:

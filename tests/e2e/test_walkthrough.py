@@ -45,6 +45,7 @@ def test_a_comment_is_appended_and_undo_restores_the_file(world):
 
 def test_a_card_is_not_repeated_after_a_restart(world):
     project = world.project(questions=[question("First?")])
+    world.telegram.reply_seconds["sendMessage"] = 0.5  # so the bot is stopped with the card on its way
     world.start().message("First?")
     world.stop()
     world.start()

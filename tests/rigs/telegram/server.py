@@ -36,6 +36,7 @@ class FakeTelegram(BotApi):
         self.token = token
         self.calls: list[Call] = []  # every request, in order of arrival
         self._faults: list[dict] = []
+        self.reply_seconds: dict[str, float] = {}  # by method: how long after taking effect it is answered
         self._listener = Listener(port, self._serve)
 
     @property
@@ -160,6 +161,7 @@ class FakeTelegram(BotApi):
                         raise ApiError(404, "Not Found: method not found")
                     call.result = action(call, connection) if name == "getupdates" else action(call)
             self._while_hung(connection)
+            time.sleep(self.reply_seconds.get(call.method, 0))
             if fault:
                 call.injected = True
                 raise ApiError(*fault["error"])
