@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from hqbot import locales
-from hqbot.cli import tasks
 from hqbot.cli.app import command as cli
+from hqbot.desk import task_decisions
 from hqbot.gate.shell import judge
 from tests.gate.shell.labelled import PLACE
 
@@ -104,7 +104,7 @@ def test_a_name_that_only_resembles_a_harmful_one_passes(command):
 
 
 def test_an_agent_may_look_at_its_task_but_not_rule_on_it():
-    looks, rulings = ["", "show", "template", "-p end diff"], [*tasks._DECISIONS, "--project demo approve"]
+    looks, rulings = ["", "show", "template", "-p end diff"], [*task_decisions.ACTIONS, "--project demo approve"]
     assert [words for words in looks + rulings if judge(f"hqbot task {words}", PLACE)] == rulings
 
 
