@@ -3,8 +3,8 @@
 import itertools
 import time
 
-from tests.bench.measure import against, git_baseline, hook, python_baseline, report, seconds
-from tests.rigs.world import acceptance_text
+from tests.bench.measure import against, command, git_baseline, hook, python_baseline, report, seconds
+from tests.rigs.world import HQBOT, acceptance_text
 
 COMMAND = {"command": "cd src && pytest -q tests/test_api.py 2>&1 | tail -20"}
 CHECK = ["quick unit true"]
@@ -66,6 +66,10 @@ def large(world):
     against(
         git, "Stop rejected after an edit, 50,000 files", hook(agent, "stop", expect="block"), before=edit, samples=9
     )
+    against(git, "`status`, 50,000 files", command(world, HQBOT, "status"), samples=9)
+    twin = project.path.with_name("twin")
+    project.git("clone", "-q", ".", str(twin))
+    report("`init`, a fresh clone of 50,000 files", seconds(command(world, HQBOT, "init", twin)), "s")
 
 
 def parallel(world):
