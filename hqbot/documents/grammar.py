@@ -18,6 +18,7 @@ _DEEPEST_LEVEL = 24
 _INTERRUPTS = ["paragraph", "list"]
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _TYPED_BULLET = re.compile(r"^([ \t]*+)[•·●◦](?=[ \t])", re.MULTILINE)
+_UNSPACED_HASHES = re.compile(r"#{2,6}(?=[^\x00-\x7f])")
 _QUOTE_MARKS = re.compile(r"(?:>[ \t]*+)*+")
 
 
@@ -87,6 +88,15 @@ def _quote(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     return _record(state, "quote", first, spans) if spans else True
 
 
+def _hashed(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Before an emoji or Chinese, people leave out the space after the hashes."""
+    hashes = _UNSPACED_HASHES.match(state.src, _begin(state, line))
+    if hashes and not silent:
+        state.line = line + 1
+        state.push("heading_close", f"h{len(hashes[0])}", 0)
+    return bool(hashes) or rules_block.heading(state, line, end, silent)
+
+
 def _heading(rule: Rule) -> Rule:
     def heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         if silent:
@@ -139,6 +149,6 @@ _PARSER.block.ruler.at("fence", _fence, {"alt": _INTERRUPTS})
 _PARSER.block.ruler.at("blockquote", _quote, {"alt": _INTERRUPTS})
 _PARSER.block.ruler.at("list", _list, {"alt": ["paragraph"]})
 _PARSER.block.ruler.at("html_block", _comment, {"alt": ["paragraph"]})
-_PARSER.block.ruler.at("heading", _heading(rules_block.heading), {"alt": ["paragraph"]})
+_PARSER.block.ruler.at("heading", _heading(_hashed), {"alt": ["paragraph"]})
 _PARSER.block.ruler.at("lheading", _heading(rules_block.lheading))
 _PARSER.block.ruler.at("paragraph", _paragraph)

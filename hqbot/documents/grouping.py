@@ -17,7 +17,7 @@ BOX = re.compile(r"\[[^\S\r\n]{0,2}([xXｘＸ✓✔√✅]?)\ufe0f?[^\S\r\n]{0,2
 _NUMBER = r"\d{1,3}(?:[、．）]|[.)](?![\da-z]))|[(（]\d{1,3}[)）]"
 # What people type for a bullet, though Markdown sees none.
 _TYPED_BULLET = re.compile(rf"(?:{_NUMBER})\s*+(?=\S)|-?(?={BOX.pattern})|(?=\**+Q\d)")
-_HEADING_MARKS = re.compile(rf"#++\s++(?:(?:{_NUMBER})\s*+)?(?=\S)")
+_HEADING_MARKS = re.compile(rf"#++\s*+(?:(?:{_NUMBER})\s*+)?(?=\S)")
 _QUESTION_MARK = re.compile(r"？|\?(?![\w=&.])", re.ASCII)
 _QUESTION_COLUMN = re.compile(r"question|问题", re.IGNORECASE)
 _SERIAL = re.compile(r"[*#Qq-]*+\d*+[.*]*+")

@@ -12,7 +12,7 @@ EMOJI = "❓⛔▶✅🟡"
 
 _EMOJI = re.compile(f"[{EMOJI}]")
 _FRONT = re.compile(r"[\s\ufeff]*+---[^\S\r\n]*+([\r\n].*?)(?<=[\r\n])(?:---+|\.\.\.)[^\S\r\n]*+(?![^\r\n])", re.DOTALL)
-_SECTION_HEADING = re.compile(rf"[\r\n]##+\s[^\r\n]*{_EMOJI.pattern}")
+_SECTION_HEADING = re.compile(rf"[\r\n]##[^\r\n]*{_EMOJI.pattern}")
 _FIELD = re.compile(r"\s*+([^#:：][^:：]*+)[:：](.*)")
 _MARKER = re.compile(r"<!--\s*+hq:verify:(start|end)\s*+-->", re.IGNORECASE)
 

@@ -131,3 +131,8 @@ def test_any_text_parses_into_items_that_have_words_and_can_be_stored(text):
     for item in status.parse("## ❓\n- " + text, OWNERS).questions:
         assert json.loads(json.dumps(asdict(item)))["text"].strip()
         assert item.title.strip()
+
+
+def test_a_heading_may_lack_the_space_after_its_hashes():
+    read = status.parse("# 项目\n##❓ 等你\n###删表吗？\n##⛔\n- 缺证书\n##其他\n- 不是阻塞\n", OWNERS)
+    assert [[item.title for item in items] for items in (read.questions, read.blockers)] == [["删表吗？"], ["缺证书"]]
