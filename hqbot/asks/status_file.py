@@ -22,7 +22,6 @@ Patience = Literal["skip", "wait", "read"]  # what to do about a file that looks
 
 _PASSES = 6
 _TABLES_KNOWN = 300
-_SIGNS_OF_PRETTIER = ("package.json", ".prettierrc")
 _CUT_AT_LINE_END_SECONDS, _CUT_IN_LINE_SECONDS = 2, 8
 
 
@@ -50,13 +49,13 @@ def sync(folder: Folder, kinds: Mapping[str, Kind], patience: Patience = "skip")
 
 def set_table(folder: Folder, body: str) -> None:
     """The next sync puts this in the ✅ block, and puts it back whenever it is altered."""
-    if any((folder.path / name).exists() for name in _SIGNS_OF_PRETTIER):  # or `prettier --check .` could never pass
-        body = f"<!-- prettier-ignore-start -->\n{body.strip()}\n<!-- prettier-ignore-end -->"
+    # Or else `prettier --check .` fails on a block that the agent may not touch.
+    body = f"<!-- prettier-ignore-start -->\n{body.strip()}\n<!-- prettier-ignore-end -->"
     with folder.db.transaction():
         last = folder.recall("table")
         earlier = list(dict.fromkeys([*last.get("earlier", []), _mark(last["body"])])) if last else []
         del earlier[1:-_TABLES_KNOWN]  # the first may be the only one that was ever committed
-        folder.remember("table", {"body": body.strip(), "is_new": True, "earlier": earlier})
+        folder.remember("table", {"body": body, "is_new": True, "earlier": earlier})
         reading.make_due(folder)
 
 

@@ -79,5 +79,4 @@ def table(folder: Folder, standings: Sequence[Standing]) -> str:
                 t("checks.current" if one.is_current else "checks.outdated"),
             )
         lines.append(f"| {' | '.join(map(table_cell, cells))} |")
-    # Or else `prettier --check .` fails on a table that the agent may not touch.
-    return "\n".join(["<!-- prettier-ignore-start -->", *lines, "<!-- prettier-ignore-end -->"])
+    return "\n".join(lines)

@@ -143,8 +143,10 @@ def test_checks_find_the_tools_of_the_agents_and_the_owners_shell_and_never_the_
     assert verifying.run(project.folder, "quick").exit_code == 0
 
 
-def test_the_table_is_kept_from_prettier(gate):
-    project = gate.project()
+@pytest.mark.parametrize("files", [{}, {"package.json": "{}"}])
+def test_the_table_is_kept_from_prettier(gate, files):
+    project = gate.project(files=files)
     verifying.run(project.folder, "quick")
     assert "start -->\n<!-- prettier-ignore-start -->\n| Check |" in project.read()
     assert "|\n<!-- prettier-ignore-end -->\n<!-- hq:verify:end -->" in project.read()
+    assert project.read().count("prettier-ignore-start") == 1
