@@ -21,11 +21,12 @@ _ONE_COMMAND_SECONDS = 5
 
 def follow(folder: Folder, listed: Sequence[tuple[str, Item]], fingerprint: str, session_id: str) -> None:
     """Before the items are matched: note the answered ones that have left, and hold again those that are back."""
-    turn = [session_id, *(one.began_at for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id)]
+    session = sessions.find(folder, session_id)
+    turn = [session_id, session.began_at] if session else [session_id]
     stored = folder.recall("detour")
     noted: dict[str, tuple[str, float]] = stored["left"] if stored and stored["turn"] == turn else {}
     earlier = {ask_id: left for ask_id, left in noted.items() if time.time() - left[1] < _LONGEST_SECONDS}
-    shown = {(kind, item.text, Marks(item.ticked, item.comments)) for kind, item in listed}
+    shown = {(kind, item.text, item.marks) for kind, item in listed}
     held, left = items.in_folder(folder), dict(earlier)
     for one in held:
         if one.marks != UNMARKED and not one.missing_since and (one.ask.kind, one.ask.key, one.marks) not in shown:

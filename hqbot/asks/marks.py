@@ -35,7 +35,7 @@ def joined(marks: Marks, other: Marks) -> Marks:
 
 def reconcile(folder: Folder, kind: Kind, held: Held, item: Item, author: Author, session: str) -> Marks | None:
     """Take in the marks that the file shows. Returns what it should show instead, if that differs."""
-    db, shown = folder.db, Marks(item.ticked, item.comments)
+    db, shown = folder.db, item.marks
     if held.ask.state == "withdrawn" or (
         held.ask.state == "open" and shown == held.marks == held.claim.marks == UNMARKED
     ):

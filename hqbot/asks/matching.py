@@ -9,7 +9,7 @@ from hqbot.asks import detours, ledger
 from hqbot.asks.items import GRACE_SECONDS, UNMARKED, Held, in_folder, of_ask, release
 from hqbot.asks.ledger import Ask
 from hqbot.documents import closing
-from hqbot.documents.status import Item, Marks
+from hqbot.documents.status import Item
 from hqbot.projects.home import Folder
 
 # An answered item that comes back bare after this long is asked again. Asking twice is the smaller harm.
@@ -78,7 +78,7 @@ def _is_asked_again(held: Held, item: Item, saved_at: float) -> bool:
 def _take_twin(folder: Folder, twins: list[Held], item: Item, saved_at: float) -> Held | None:
     if not twins:
         return None
-    shown = Marks(item.ticked, item.comments)
+    shown = item.marks
     # Among identical items, marks tell which is which, and a bare one is first taken for the open ask.
     held = min(twins, key=lambda twin: (twin.marks != shown, twin.ask.state == "delivered"))
     twins.remove(held)
@@ -90,10 +90,10 @@ def _take_twin(folder: Folder, twins: list[Held], item: Item, saved_at: float) -
 
 def _dealt_with(absent: list[Held], kind: str, item: Item) -> Held | None:
     """An answered item that the agent has only marked as done asks nothing new."""
-    shown = Marks(item.ticked, item.comments)
+    if (shown := item.marks) == UNMARKED:
+        return None
     answered = (held for held in absent if held.ask.kind == kind and held.ask.is_answered and held.marks == shown)
-    reported = (held for held in answered if closing.only_adds_a_report(held.ask.key, item.text))
-    return None if shown == UNMARKED else next(reported, None)
+    return next((held for held in answered if closing.only_adds_a_report(held.ask.key, item.text)), None)
 
 
 def _shared(folder: Folder, kind: str, item: Item, is_first_sight: bool) -> Ask | None:

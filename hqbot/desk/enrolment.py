@@ -88,8 +88,7 @@ def _restore_hooks(folder: Folder) -> None:
     with folder.home.lock("hooks"):
         if folder.recall(_INSTALLED) and all(ignoring.is_tracked(folder.path, name) for name in present):
             hooks.install(folder.path, folder.home.path)
-            for name in project_files.HOOKS.values():
-                ignoring.exclude_locally(folder.path, name)
+            templates.ignore_hook_files(folder.path)
 
 
 def remove(home: Home, folder: Folder) -> list[str]:

@@ -34,6 +34,12 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Marks:
+    ticked: bool
+    comments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Item:
     title: str
     text: str  # its identity: all its words, whatever the wrapping, without the owner's marks
@@ -47,6 +53,10 @@ class Item:
     comments: tuple[str, ...]
     line: int
     place: Place
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self.ticked, self.comments)
 
 
 def read(text: str, blocks: list[Block], owners: Collection[str], *, are_questions: bool) -> tuple[Item, ...]:

@@ -1,17 +1,10 @@
 """Writing the owner's ticks and comments into STATUS.md."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from hqbot.documents import notes
 from hqbot.documents.blocks import Edit, apply, line_start
-from hqbot.documents.items import Item, Place
-
-
-@dataclass(frozen=True)
-class Marks:
-    ticked: bool
-    comments: tuple[str, ...]
+from hqbot.documents.items import Item, Marks, Place
 
 
 def set_marks(text: str, changes: Sequence[tuple[Item, Marks, bool]], owner: str) -> str:

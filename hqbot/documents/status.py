@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from hqbot.documents import inline, items, outline
 from hqbot.documents.blocks import apply
-from hqbot.documents.items import Item
-from hqbot.documents.marks import Marks, set_marks
+from hqbot.documents.items import Item, Marks
+from hqbot.documents.marks import set_marks
 from hqbot.documents.notes import clean_comment
 from hqbot.documents.options import Option
 from hqbot.documents.verify import set_verify_block, table_cell, verify_block

@@ -31,6 +31,10 @@ def write_missing(folder: Path, *, name: str, owner: str, checks: Sequence[str])
 
 def ignore_private_files(folder: Path) -> bool:
     """Keep `.hq/` and the hook files out of commits, and return whether .gitignore changed."""
+    ignore_hook_files(folder)
+    return ignoring.ignore_folder(folder, project_files.JOURNAL)
+
+
+def ignore_hook_files(folder: Path) -> None:
     for name in FILES.values():
         ignoring.exclude_locally(folder, name)
-    return ignoring.ignore_folder(folder, project_files.JOURNAL)

@@ -29,7 +29,7 @@ class GaveUp(Kind):
             last = f"{folder.home.settings.local(ask.data['again_at']):%m-%d %H:%M}"
             blocks.append(Block(t("gate.gave_up_times", n=ask.data["times"], time=last)))
         blocks.append(Block())
-        for rule, shown in ask.data.get("causes", {}).items():
+        for rule, shown in ask.data["causes"].items():
             is_mended = rule in ask.data["mended"]
             blocks += [Block(t(f"gate.mended_{rule}"))] if is_mended else [Block(**block) for block in shown]
         return blocks
@@ -113,7 +113,7 @@ def _mend(folder: Folder, rule: str, is_mended: Callable[[Ask], bool]) -> None:
         return
     with folder.db.transaction():
         for ask in ledger.open_in(folder, GaveUp.name):
-            causes, mended = ask.data.get("causes", {}), ask.data.get("mended", [])
+            causes, mended = ask.data["causes"], ask.data["mended"]
             if rule not in causes or rule in mended or not is_mended(ask):
                 continue
             has_failed = any(one.state == "failed" for one in _latest_results(folder))

@@ -131,7 +131,8 @@ def _take_in(folder: Folder, known: InForce, parsed: acceptance.Acceptance, *, v
 
 def _stretch(folder: Folder, session_id: str) -> str:
     """Names a session's work up to its next stop. Until then it may correct or take back a check that it added."""
-    one = next(one for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id)
+    one = sessions.find(folder, session_id)
+    assert one
     if not one.could_write_at(changes.written_at(folder, NAME)):  # this may be the owner's check
         return ""
     return f"{one.id} {one.turn} {one.began_at} {one.rejections} {one.baseline and one.baseline.at}"

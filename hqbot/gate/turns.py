@@ -54,7 +54,7 @@ def advance(folder: Folder, event: Event, *, began_elsewhere_at: float = 0) -> S
 
 def has_moved_on(folder: Folder, session: Session) -> bool:
     """Whether another turn has begun since this record was read: the user interrupted a stop that was slow."""
-    latest = _find(folder, session.id) or session
+    latest = sessions.find(folder, session.id) or session
     return (latest.turn, latest.began_at) != (session.turn, session.began_at)
 
 
@@ -85,12 +85,8 @@ def distrust_open_turns(home: Home) -> None:
                 sessions.save(home.db, session)
 
 
-def _find(folder: Folder, session_id: str) -> Session | None:
-    return next((one for one in sessions.by_id(folder.db, session_id) if one.folder_id == folder.id), None)
-
-
 def _load(folder: Folder, event: Event) -> Session:
-    return _find(folder, event.session) or Session(event.session, folder.id, event.client)
+    return sessions.find(folder, event.session) or Session(event.session, folder.id, event.client)
 
 
 def _note(folder: Folder, session: Session, event: Event) -> None:

@@ -108,6 +108,10 @@ def by_id(db: Database, session_id: str) -> list[Session]:
     return _select(db, "id = ?", session_id)
 
 
+def find(folder: Folder, session_id: str) -> Session | None:
+    return next((one for one in by_id(folder.db, session_id) if one.folder_id == folder.id), None)
+
+
 def in_folder(folder: Folder) -> list[Session]:
     return _select(folder.db, "folder_id = ?", folder.id)
 

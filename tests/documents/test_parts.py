@@ -13,6 +13,12 @@ from tests.documents.samples import question
         "- T\n  - **Check:** a\n  - *Expect:* b\n  - Suggest: c",
         "- T\n  Check: a\n  Expect: b\n  Suggest: c",
         "- T\n\n  Check:\n  - a\n\n  Expect: b; suggest: c",
+        "- T — Check (怎么验): a — 预期（Expect）：b — Suggest / 建议: c",
+        "- T — How to check: a — Expected: b — Suggestion: c",
+        "- T — 怎么验证：a — 预期结果：b — 我的建议：c",
+        "- **T** **Check:** a **Expect:** b **Suggest:** c",
+        "- T 怎么验：a 预期：b 建议：c",
+        "- T · Check: a · Expect: b · Suggest: c",
     ],
 )
 def test_labels_are_read_in_every_spelling(item):
@@ -80,22 +86,6 @@ def test_options_inside_a_suggestion_count_when_one_is_recommended():
 def test_not_recommended_is_not_recommended():
     options = question("- Which? A. x (not recommended) B. y（不推荐）").options
     assert [option.recommended for option in options] == [False, False]
-
-
-@pytest.mark.parametrize(
-    "item",
-    [
-        "- T — Check (怎么验): a — 预期（Expect）：b — Suggest / 建议: c",
-        "- T — How to check: a — Expected: b — Suggestion: c",
-        "- T — 怎么验证：a — 预期结果：b — 我的建议：c",
-        "- **T** **Check:** a **Expect:** b **Suggest:** c",
-        "- T 怎么验：a 预期：b 建议：c",
-        "- T · Check: a · Expect: b · Suggest: c",
-    ],
-)
-def test_labels_are_read_as_models_vary_them(item):
-    read = question(item)
-    assert (read.title, read.check, read.expect, read.suggest, read.details) == ("T", "a", "b", "c", ())
 
 
 @pytest.mark.parametrize(
